@@ -2,6 +2,7 @@
 
 #include "command.hpp"
 #include "context/workspace.hpp"
+#include "matrix/cells.hpp"
 
 namespace cuimg {
 
@@ -11,6 +12,10 @@ inline constexpr auto default_output = "dist";
 inline void declare_recipe(Arguments& arguments, std::string& recipe, WorkspaceOptions& options) {
   arguments.positional("RECIPE", recipe, "The recipe, a YAML file");
   arguments.flag("--offline", options.offline, "Use no network");
+}
+
+inline void declare_cells(Arguments& arguments, CellChoice& choice) {
+  arguments.list_option("--cell", choice, "A cell of the matrix, by its name or as KEY=VALUE; may be repeated");
 }
 
 inline void declare_engine(Arguments& arguments, WorkspaceOptions& options) {

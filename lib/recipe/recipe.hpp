@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "cuda/arch.hpp"
+#include "recipe/platform.hpp"
 
 namespace cuimg {
 
@@ -49,6 +50,7 @@ struct Recipe {
   std::string name;
   std::string base;
   std::string runtime;
+  Platform platform = linux_amd64;
   SourceSpec source;
   std::vector<DownloadSpec> downloads;
   std::string python;  // "3.12" or "3.12.4"
@@ -65,6 +67,9 @@ struct Recipe {
   std::vector<std::string> smoke_imports;
   std::filesystem::path smoke_script;
   std::vector<std::string> ignore;  // ids of findings to silence
+
+  std::string cell;                              // its name in the matrix, of [a-z0-9._-]
+  std::map<std::string, std::string> cell_keys;  // what the matrix sets for it, as text
 
   std::map<std::string, int> lines;  // by dotted key, such as "source.ref"
 
@@ -84,7 +89,11 @@ void at_line(const Recipe& recipe, const std::string& key, const std::function<v
 // The source as the recipe names it, the same from any folder and free of credentials: "git URL REF", "path ./ext".
 [[nodiscard]] std::string describe_source(const Recipe& recipe);
 
-// Both throw an Error `invalid-recipe` that points at the spot.
+// A recipe for each cell of the matrix, or the only one. Throws an Error `invalid-recipe` that points at the spot.
+[[nodiscard]] std::vector<Recipe> load_recipes(const std::filesystem::path& file);
+[[nodiscard]] std::vector<Recipe> parse_recipes(std::string_view text, const std::filesystem::path& file);
+
+// The same, for a text that has no matrix.
 [[nodiscard]] Recipe load_recipe(const std::filesystem::path& file);
 [[nodiscard]] Recipe parse_recipe(std::string_view text, const std::filesystem::path& file);
 

@@ -23,8 +23,8 @@ std::string to_string(const Finding& finding) {
       result += fmt::format(":{}", position);
     }
   }
-  result += fmt::format("{}{}: {} [{}]\n", result.empty() ? "" : ": ", to_string(finding.severity), finding.message,
-                        finding.id);
+  result += fmt::format("{}{}: {}{} [{}]\n", result.empty() ? "" : ": ", to_string(finding.severity),
+                        finding.cell.empty() ? "" : finding.cell + ": ", finding.message, finding.id);
   for (const auto& line : finding.evidence) {
     result += fmt::format("  | {}\n", line);
   }

@@ -17,6 +17,9 @@ struct Finding {
   int line = 0;                       // from 1; 0 when there is none
   int column = 0;                     // likewise
   std::vector<std::string> evidence;  // the lines that show it
+  std::string cell;                   // of a matrix
+
+  bool operator==(const Finding&) const = default;
 };
 
 using Findings = std::vector<Finding>;

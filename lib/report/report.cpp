@@ -25,6 +25,9 @@ Json describe(const Finding& finding) {
   if (finding.column > 0) {
     result["column"] = finding.column;
   }
+  if (!finding.cell.empty()) {
+    result["cell"] = finding.cell;
+  }
   if (!finding.evidence.empty()) {
     result["evidence"] = finding.evidence;
   }
@@ -37,7 +40,7 @@ Report::Report() : m_fields{std::make_unique<Json>(Json::object())} {}
 Report::~Report() = default;
 
 void Report::add(Finding finding) {
-  if (std::ranges::find(m_ignored, finding.id) != m_ignored.end()) {
+  if (ignores(finding)) {
     return;
   }
   const auto place = std::ranges::upper_bound(m_findings, finding.severity, {}, &Finding::severity);
@@ -60,6 +63,8 @@ void Report::set(const std::string& key, Json value) { (*m_fields)[key] = std::m
 const Json& Report::get(const std::string& key) const { return m_fields->at(key); }
 
 void Report::ignore(std::vector<std::string> ids) { m_ignored = std::move(ids); }
+
+bool Report::ignores(const Finding& finding) const { return std::ranges::count(m_ignored, finding.id) > 0; }
 
 void Report::say(const std::string& line) { m_summary += line + "\n"; }
 

@@ -27,6 +27,7 @@ public:
 
   // Drops the findings with these ids, from now on. The Error that ends a command is never dropped.
   void ignore(std::vector<std::string> ids);
+  [[nodiscard]] bool ignores(const Finding& finding) const;
 
   // Adds a line to what a person reads on standard output.
   void say(const std::string& line);

@@ -15,6 +15,8 @@ struct BaseDefinition;
 struct LockOptions {
   bool frozen = false;                             // refuse to move or add any pin
   std::optional<std::vector<std::string>> update;  // the pins to move though they still fit; empty for all
+  fs::path file;                                   // of the lock; by default beside the recipe
+  std::string nightly;                             // a new Lock::nightly; else the old one stays while the source does
 };
 
 // Makes the recipe's lock from the one on disk, keeping each pin that still fits. It goes in three steps, from cheap

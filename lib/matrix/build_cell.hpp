@@ -1,0 +1,19 @@
+#pragma once
+
+#include "build/build.hpp"
+#include "resolve/locker.hpp"
+
+namespace cuimg {
+
+// Use one of these for all cells of a recipe, so that `lock.update` moves what they share only once.
+struct CellOptions {
+  WorkspaceOptions workspace;  // `output` is the folder above the cells'
+  LockOptions lock;
+  BuildOptions build;  // but `output`, `log` and `compile.jobs`, which come from the cell
+};
+
+// Locks, checks and builds into cell_folder(), and writes report.json there. A failure goes into the report, which
+// should be new. Gives the lock, if it got that far.
+std::optional<Lock> build_cell(const Recipe& recipe, const CellOptions& options, Report& report, Progress& progress);
+
+}  // namespace cuimg

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "files/files.hpp"
+#include "recipe/recipe.hpp"
+#include "report/finding.hpp"
+
+namespace cuimg {
+
+struct Cell {
+  Recipe recipe;                      // with the cell's name and keys
+  std::optional<Finding> impossible;  // why the tables rule it out; never set for a recipe with no matrix
+};
+
+using Cells = std::vector<Cell>;
+
+// What `--cell` was given: names and KEY=VALUE conditions. Absent for all cells.
+using CellChoice = std::optional<std::vector<std::string>>;
+
+// The chosen cells of a recipe file, at least one, in the matrix's order. A recipe with no matrix is one cell with an
+// empty name. It needs no network. A choice that fits no cell is `bad-usage`.
+[[nodiscard]] Cells load_cells(const fs::path& file, const CellChoice& choice = {});
+
+// For a command that works on one cell. A choice that leaves several is `bad-usage`.
+[[nodiscard]] Recipe load_one_cell(const fs::path& file, const CellChoice& choice);
+
+// Where a build into `output` puts this cell's files: `output` itself if there is no matrix.
+[[nodiscard]] fs::path cell_folder(const fs::path& output, const Recipe& recipe);
+
+}  // namespace cuimg
