@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "context/shard.hpp"
 #include "context/workspace.hpp"
 
 namespace cuimg {
@@ -14,6 +15,8 @@ struct CompileOptions {
   Jobs jobs;
   bool limit_log = true;   // as BuildKit needs
   bool read_cache = true;  // when false, no layer of an earlier compile is reused either
+  bool fresh = false;      // the compile runs, with the cache, even where the engine has its layer
+  Shard shard;
 };
 
 // Copies the written context to `folder`, which must be new, empty, or a context itself.

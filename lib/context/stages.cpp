@@ -27,6 +27,7 @@ void StageRunner::append_to_log(const std::string& text) { m_log << text::withou
 
 BuildOutcome StageRunner::build(BuildRequest request) {
   request.context = m_workspace.context();
+  request.compiles = true;
   request.on_line = [this](std::string_view line) { show(line); };
   auto outcome = m_workspace.engine().build(request);
   if (outcome.succeeded) {

@@ -33,8 +33,7 @@ RUN rm -rf /usr/local/cuda*/bin/nvcc /usr/local/cuda*/nvvm/bin /usr/local/cuda*/
   return result + install_wheels(lock, pin_set::torch) + set_all("LABEL", {{"cuimg.python", lock.python_minor()}});
 }
 
-std::string compile_stage(const Recipe& recipe, const Lock& lock) {
-  const bool own_python = has_own_python(lock);
+std::string compile_stage_start(const Recipe& recipe, const Lock& lock) {
   return fmt::format(
       R"(
 # The compile. /cuimg/main.py answers probes for a GPU, puts the driver's stubs on the link path and the launcher in
@@ -44,15 +43,22 @@ USER 0
 {system}{switches}COPY cuimg /cuimg
 COPY source /src
 COPY plan.json sbom.cdx.json /cuimg/
-RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,source={wheels},target=/run/wheels \
+)",
+      fmt::arg("base", base_image(lock)), fmt::arg("system", install_system_packages(lock, pin_set::system)),
+      fmt::arg("switches", set_switches(recipe, lock.source.time)));
+}
+
+std::string compile_stage_end(const Lock& lock) {
+  const bool own_python = has_own_python(lock);
+  return fmt::format(
+      R"(RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,source={wheels},target=/run/wheels \
     {python_mount}--mount=type=cache,id=cuimg-compile,target=/var/cache/cuimg \
     ["{python}", "-B", "/cuimg/main.py"]
 
 FROM scratch AS wheel
 COPY --from=compile /out /
 )",
-      fmt::arg("base", base_image(lock)), fmt::arg("system", install_system_packages(lock, pin_set::system)),
-      fmt::arg("switches", set_switches(recipe, lock.source.time)), fmt::arg("wheels", packages_folder(pin_set::build)),
+      fmt::arg("wheels", packages_folder(pin_set::build)),
       fmt::arg(
           "python_mount",
           own_python ? fmt::format("--mount=type=bind,from=python,source={0},target={0} \\\n    ", python_prefix) : ""),
@@ -113,12 +119,17 @@ std::string runtime_image(const Lock& lock) {
   return lock.base_is_assembled() ? assembled_image(lock, "runtime") : pinned(lock.base);
 }
 
+std::string render_compile_environment(const Recipe& recipe, const Lock& lock) {
+  return python_stage(lock) + compile_stage_start(recipe, lock);
+}
+
 std::string render_dockerfile(const Recipe& recipe, const Lock& lock) {
   return fmt::format(R"(# {}, as cuimg builds it. `cuimg render -o DIR` writes this file with its context.
 # The context holds every input, so no stage needs a network: build with --network=none.
 )",
                      recipe.name) +
-         python_stage(lock) + compile_stage(recipe, lock) + check_stages(recipe, lock) + image_stage(recipe, lock);
+         render_compile_environment(recipe, lock) + compile_stage_end(lock) + check_stages(recipe, lock) +
+         image_stage(recipe, lock);
 }
 
 }  // namespace cuimg

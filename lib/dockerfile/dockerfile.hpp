@@ -19,6 +19,9 @@ inline constexpr auto image = "image";
 // A pure function of its arguments.
 [[nodiscard]] std::string render_dockerfile(const Recipe& recipe, const Lock& lock);
 
+// Its stage `python`, and its stage `compile` up to the RUN that compiles.
+[[nodiscard]] std::string render_compile_environment(const Recipe& recipe, const Lock& lock);
+
 // The Dockerfile of an assembled base, with the stages `runtime` and `devel`.
 [[nodiscard]] std::string render_base_dockerfile(const Lock& lock);
 

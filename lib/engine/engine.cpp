@@ -55,8 +55,8 @@ private:
 
 }  // namespace
 
-Engine::Engine(std::string name, std::vector<std::string> build_flags, fs::path scratch)
-    : m_name{std::move(name)}, m_build_flags{std::move(build_flags)}, m_scratch{std::move(scratch)} {}
+Engine::Engine(std::string name, std::vector<std::string> runtime_flags, fs::path home)
+    : m_name{std::move(name)}, m_runtime_flags{std::move(runtime_flags)}, m_home{std::move(home)} {}
 
 void Engine::check_name(const std::string& name) {
   if (!name.empty() && std::ranges::find(engine_names, name) == engine_names.end()) {
@@ -67,7 +67,7 @@ void Engine::check_name(const std::string& name) {
 
 Engine Engine::untried(const std::string& name, const fs::path& home) {
   check_name(name);
-  return {name, {}, home / "engine"};
+  return {name, {}, home};
 }
 
 Engine Engine::find(const std::string& name, const fs::path& home) {
@@ -77,9 +77,9 @@ Engine Engine::find(const std::string& name, const fs::path& home) {
       reasons.push_back(candidate + ": not installed");
       continue;
     }
-    std::vector<Engine> ways{{candidate, {}, home / "engine"}};
+    std::vector<Engine> ways{{candidate, {}, home}};
     if (candidate != "docker" && find_program("runc")) {
-      ways.push_back({candidate, {"--runtime=runc"}, home / "engine"});  // crun refuses hybrid cgroups
+      ways.push_back({candidate, {"--runtime=runc"}, home});  // crun refuses hybrid cgroups
     }
     BuildOutcome outcome;
     for (const auto& engine : ways) {
@@ -97,7 +97,7 @@ Engine Engine::find(const std::string& name, const fs::path& home) {
 }
 
 BuildOutcome Engine::try_out() const {
-  const TempDir work{m_scratch};
+  const TempDir work{scratch()};
   write_file(work / "context/launcher", launcher_program(), true);
   write_file(work / "context/Dockerfile", R"(FROM scratch AS try
 RUN --mount=type=bind,target=/try ["/try/launcher", "budget"]
@@ -107,9 +107,19 @@ RUN --mount=type=bind,target=/try ["/try/launcher", "budget"]
 
 Invocation Engine::command(std::vector<std::string> arguments) const {
   arguments.insert(arguments.begin(), m_name);
-  fs::create_directories(m_scratch);
-  // Buildah keeps cache mounts in TMPDIR, and spools whole layers there.
-  return {.argv = std::move(arguments), .env = {{"DOCKER_BUILDKIT", "1"}, {"TMPDIR", m_scratch}}};
+  fs::create_directories(scratch());
+  // Buildah spools whole layers in TMPDIR.
+  return {.argv = std::move(arguments), .env = {{"DOCKER_BUILDKIT", "1"}, {"TMPDIR", scratch()}}};
+}
+
+// /dev is no part of a layer, so the mount leaves no trace in one.
+std::string Engine::cache_volume() const {
+  fs::create_directories(m_home / compile_cache_folder);
+  return fmt::format("--volume={}:/dev/cuimg-cache:z", fs::absolute(m_home / compile_cache_folder).string());
+}
+
+bool Engine::builds_with_host_cache() const {
+  return !is_docker() && !text::contains(fs::absolute(m_home).native(), ":");  // --volume cannot escape one
 }
 
 std::vector<std::string> Engine::build_arguments(const BuildRequest& request, const fs::path& id_file) const {
@@ -117,7 +127,10 @@ std::vector<std::string> Engine::build_arguments(const BuildRequest& request, co
   const auto add = [&](const std::vector<std::string>& more) {
     arguments.insert(arguments.end(), more.begin(), more.end());
   };
-  add(m_build_flags);
+  add(m_runtime_flags);
+  if (request.compiles && builds_with_host_cache()) {
+    add({cache_volume()});
+  }
   if (is_docker()) {
     add({"--progress=plain"});
     for (const auto* proxy : {"http_proxy", "https_proxy", "no_proxy", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"}) {
@@ -145,7 +158,7 @@ std::vector<std::string> Engine::build_arguments(const BuildRequest& request, co
 }
 
 BuildOutcome Engine::build(const BuildRequest& request) const {
-  const TempDir work{m_scratch};
+  const TempDir work{scratch()};
   auto invocation = command(build_arguments(request, work / "id"));
   if (!request.output.empty()) {
     fs::create_directories(invocation.cwd = request.output);

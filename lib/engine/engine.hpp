@@ -9,6 +9,9 @@
 
 namespace cuimg {
 
+// The launcher's cache, below CUIMG_HOME.
+inline constexpr auto compile_cache_folder = "compile";
+
 struct BuildRequest {
   fs::path context;  // holds the Dockerfile
   std::string target;
@@ -16,6 +19,7 @@ struct BuildRequest {
   fs::path output;       // when set, it gets the target's files, and no image is made
   bool network = false;  // the host's, with its proxy settings; else none at all
   bool reuse_layers = true;
+  bool compiles = false;  // it gets the host's compile cache, where the engine can mount that
   std::function<void(std::string_view)> on_line;
 };
 
@@ -46,16 +50,26 @@ public:
   [[nodiscard]] bool has_image(const std::string& name, const std::string& id = {}) const;
   void pull(const std::string& reference) const;
 
-private:
-  Engine(std::string name, std::vector<std::string> build_flags, fs::path scratch);
-
+  // The engine with these arguments, and the flags that it needs here for whatever starts a container.
   [[nodiscard]] Invocation command(std::vector<std::string> arguments) const;
+  [[nodiscard]] const std::vector<std::string>& runtime_flags() const { return m_runtime_flags; }
+
+  // The flag that lends the host's compile cache to a container.
+  [[nodiscard]] std::string cache_volume() const;
+
+  // If not, a build has a cache inside the engine, and entries must be carried in and out.
+  [[nodiscard]] bool builds_with_host_cache() const;
+
+private:
+  Engine(std::string name, std::vector<std::string> runtime_flags, fs::path home);
+
+  [[nodiscard]] fs::path scratch() const { return m_home / "engine"; }
   [[nodiscard]] std::vector<std::string> build_arguments(const BuildRequest& request, const fs::path& id_file) const;
   [[nodiscard]] BuildOutcome try_out() const;
 
   std::string m_name;
-  std::vector<std::string> m_build_flags;
-  fs::path m_scratch;
+  std::vector<std::string> m_runtime_flags;
+  fs::path m_home;
 };
 
 }  // namespace cuimg

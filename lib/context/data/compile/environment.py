@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from layout import CUIMG, OUT, RUN, STATE, VENV
+from layout import CACHE, CUIMG, OUT, RUN, STATE, VENV
 from output import Output
 
 BYTECODE = Path("/tmp/cuimg-bytecode")
@@ -55,7 +55,7 @@ def add_stubs(cuda_home: Path) -> None:
 
 
 def add_launcher(cuda_home: Path, config: dict[str, Any], output: Output) -> None:
-    (RUN / "launcher.json").write_text(json.dumps({**config, "state": str(STATE), "cache": "/var/cache/cuimg"}))
+    (RUN / "launcher.json").write_text(json.dumps({**config, "state": str(STATE), "cache": str(CACHE)}))
     on_path = (file for folder in os.get_exec_path() for file in Path(folder).glob("*"))
     compilers = [str(file) for file in on_path if COMPILER_NAME.fullmatch(file.name) and file.exists()]
     named = (shutil.which(os.environ.get(name, "")) for name in ("CC", "CXX", "CUDAHOSTCXX", "CUDACXX"))

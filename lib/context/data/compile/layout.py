@@ -6,6 +6,10 @@ CUIMG = Path("/cuimg")
 SOURCE = Path("/src")
 OUT = Path("/out")
 VENV = Path("/opt/build")
+RAW_WHEELS = Path("/tmp/cuimg-wheels")
 RUN = Path("/run/cuimg")
 STATE = RUN / "state"
 EVENTS = STATE / "events.jsonl"
+
+# The host's compile cache where the engine lends it, else the Dockerfile's cache mount.
+CACHE = next(filter(Path.exists, [Path("/dev/cuimg-cache")]), Path("/var/cache/cuimg"))

@@ -7,10 +7,11 @@ import os
 import shutil
 import sys
 from pathlib import Path
+from typing import Any
 
 import environment
 import toolchain
-from layout import CUIMG, OUT, SOURCE, STATE, VENV
+from layout import CUIMG, OUT, RAW_WHEELS, SOURCE, STATE, VENV
 from output import Output, fail
 
 
@@ -23,25 +24,22 @@ def reset_times(root: Path) -> None:
             os.utime(os.path.join(folder, name), (epoch, epoch), follow_symlinks=False)
 
 
-def build_with_command(command: str, project: Path, raw: Path, output: Output) -> None:
+def build_with_command(command: str, project: Path, output: Output) -> None:
     before = set(SOURCE.rglob("*.whl"))
-    os.environ["CUIMG_WHEEL_DIR"] = str(raw)
+    os.environ["CUIMG_WHEEL_DIR"] = str(RAW_WHEELS)
     output.run([shutil.which("bash") or "sh", "-ec", command], cwd=project)
-    if not any(raw.glob("*.whl")):
+    if not any(RAW_WHEELS.glob("*.whl")):
         for wheel in sorted(set(SOURCE.rglob("*.whl")) - before):
-            shutil.copy(wheel, raw)
-    if not any(raw.glob("*.whl")):
+            shutil.copy(wheel, RAW_WHEELS)
+    if not any(RAW_WHEELS.glob("*.whl")):
         fail("no-wheel", "the recipe's `build` made no wheel", "write it below the source, or to $CUIMG_WHEEL_DIR")
 
 
-def main() -> None:
+def prepare(plan: dict[str, Any], output: Output) -> None:
+    """Makes this process's environment the one in which the project is built."""
     os.umask(0o022)
-    plan = json.loads((CUIMG / "plan.json").read_text())
-    project = SOURCE / plan["subdir"]
-    raw = Path("/tmp/cuimg-wheels")
-    for folder in (OUT, STATE, raw):
+    for folder in (OUT, STATE, RAW_WHEELS):
         folder.mkdir(parents=True)
-    output = Output(plan["log_limit"])
     reset_times(SOURCE)
 
     output.stage("Checking the toolchain")
@@ -51,6 +49,13 @@ def main() -> None:
     environment.add_stubs(cuda_home)
     environment.add_launcher(cuda_home, plan["launcher"], output)
     environment.add_answers(plan["launcher"]["archs"])
+
+
+def main() -> None:
+    plan = json.loads((CUIMG / "plan.json").read_text())
+    project = SOURCE / plan["subdir"]
+    output = Output(plan["log_limit"])
+    prepare(plan, output)
 
     python = str(VENV / "bin/python")
     backend = [python, str(CUIMG / "backend.py"), plan["task"], str(project)]
@@ -63,14 +68,14 @@ def main() -> None:
     output.stage("Compiling")
     with output.following_compiles():
         if plan["build"]:
-            build_with_command(plan["build"], project, raw, output)
+            build_with_command(plan["build"], project, output)
         else:
-            output.run([*backend, str(raw)])
+            output.run([*backend, str(RAW_WHEELS)])
 
     output.stage("Finishing the wheel")
-    output.run([python, str(CUIMG / "finish.py"), str(raw)])
+    output.run([python, str(CUIMG / "finish.py"), str(RAW_WHEELS)])
     output.keep_records()
-    for folder in (SOURCE, VENV, raw, environment.BYTECODE):  # so that the engine has no large layer to store
+    for folder in (SOURCE, VENV, RAW_WHEELS, environment.BYTECODE):  # so that the engine has no large layer to store
         shutil.rmtree(folder, ignore_errors=True)
 
 

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "build/build.hpp"
+#include "command.hpp"
+
+namespace cuimg {
+
+// The flags by which the builds of several machines work together.
+class SharingFlags {
+public:
+  void declare(Arguments& arguments) {
+    arguments.option("--shared-cache", m_sharing.cache, "A folder or s3:// place where builds share compiled steps");
+    arguments.flag("--shared-cache-read-only", m_sharing.read_only, "Take from the shared cache, and add nothing");
+    arguments.option("--shard", m_shard, "K/N: compile the Kth of N shares of the files into the cache; no wheel");
+  }
+
+  // Throws for bad usage.
+  [[nodiscard]] Sharing value() const {
+    auto sharing = m_sharing;
+    sharing.shard = m_shard.empty() ? Shard{} : parse_shard(m_shard);
+    if (sharing.read_only && (sharing.cache.empty() || !m_shard.empty())) {
+      throw Error{ExitCode::bad_input, "bad-usage",
+                  "--shared-cache-read-only needs --shared-cache, and would throw a shard's work away",
+                  "name the cache, and leave out --shard"};
+    }
+    return sharing;
+  }
+
+private:
+  Sharing m_sharing;
+  std::string m_shard;
+};
+
+}  // namespace cuimg
