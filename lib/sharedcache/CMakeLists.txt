@@ -1,0 +1,1 @@
+cuimg_library(sharedcache cuimg_publish)

@@ -1,0 +1,60 @@
+#include "sharedcache/local.hpp"
+
+#include <fstream>
+
+namespace cuimg {
+namespace {
+
+std::optional<fs::path> without_links(const fs::path& cache, const fs::path& name) {
+  auto path = cache;
+  for (const auto& part : name) {
+    if (fs::is_symlink(path /= part)) {
+      return std::nullopt;
+    }
+  }
+  return path;
+}
+
+std::optional<fs::path> local_peak(const fs::path& cache, const std::string& name) {
+  return without_links(cache, fs::path{"peaks"} / name);
+}
+
+}  // namespace
+
+std::optional<fs::path> local_object(const fs::path& cache, const std::string& key) {
+  return without_links(cache, fs::path{"objects"} / key.substr(0, 1) / key);
+}
+
+Listing used_since(const fs::path& cache, fs::file_time_type time) {
+  Listing used;
+  std::error_code gone;  // other builds evict meanwhile
+  for (const auto& file : fs::recursive_directory_iterator{cache, gone}) {
+    const auto name = file.path().filename().string();
+    if (!is_cache_key(name) || !file.is_regular_file(gone) || file.last_write_time(gone) < time) {
+      continue;
+    }
+    if (file.path() == local_object(cache, name)) {
+      used.objects[name] = {};
+    } else if (std::uint64_t peak = 0; file.path() == local_peak(cache, name) && std::ifstream{file.path()} >> peak) {
+      used.peaks[name] = peak;
+    }
+  }
+  return used;
+}
+
+void add_unused(const fs::path& file, const std::string& content, fs::file_time_type began) {
+  const StagedFile staged{file};
+  write_file(staged.path(), content);
+  fs::last_write_time(staged.path(), began - std::chrono::seconds{1});
+  fs::rename(staged.path(), file);  // with no fsync: the launcher checks what it reads
+}
+
+void add_peaks(const fs::path& cache, const Listing& listing, fs::file_time_type began) {
+  for (const auto& [name, peak] : listing.peaks) {
+    if (const auto file = local_peak(cache, name); file && !fs::exists(*file)) {
+      add_unused(*file, std::to_string(peak), began);
+    }
+  }
+}
+
+}  // namespace cuimg

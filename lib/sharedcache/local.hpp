@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "files/files.hpp"
+#include "sharedcache/listing.hpp"
+
+// The host's compile cache, seen from outside. A project's build can write to it, so no link in it is followed: one
+// could have the host upload a secret, or write elsewhere.
+namespace cuimg {
+
+// Where the entry belongs, unless a link is in the way.
+[[nodiscard]] std::optional<fs::path> local_object(const fs::path& cache, const std::string& key);
+
+// The peaks, and the keys of the entries, that were made or used since then.
+[[nodiscard]] Listing used_since(const fs::path& cache, fs::file_time_type time);
+
+// Writes a file that counts as recent for eviction, and yet as unused by the build that `began` then.
+void add_unused(const fs::path& file, const std::string& content, fs::file_time_type began);
+
+// Adds those that the cache lacks.
+void add_peaks(const fs::path& cache, const Listing& listing, fs::file_time_type began);
+
+}  // namespace cuimg

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "publish/storage.hpp"
+
+namespace cuimg {
+
+// The shared side of the cache, in a folder or on S3. Safe to share between threads.
+class Remote {
+public:
+  // Throws if the target is of no known kind. It contacts nothing.
+  Remote(const std::string& target, Http http);
+
+  [[nodiscard]] std::optional<std::string> read(const std::string& key) const;
+
+  // Stores a file under a key that no other content is ever given, so writers need not agree on an order.
+  void store(const std::string& key, const fs::path& file, const std::string& sha256) const;
+
+  // Replaces a text by what `change` makes of it, which is asked again if another writer came between.
+  void update(const std::string& key, const std::function<std::string(std::optional<std::string>)>& change) const;
+
+private:
+  [[nodiscard]] std::unique_ptr<Storage> open() const;
+
+  std::string m_place;  // the folder, or BUCKET/PREFIX
+  bool m_on_s3;
+  Http m_http;
+};
+
+}  // namespace cuimg

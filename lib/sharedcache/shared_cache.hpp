@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "report/progress.hpp"
+#include "report/report.hpp"
+#include "sharedcache/listing.hpp"
+#include "sharedcache/remote.hpp"
+
+namespace cuimg {
+
+struct SharedCacheOptions {
+  std::string target;  // a folder, or s3://BUCKET/PREFIX
+  bool read_only = false;
+  fs::path local;  // the host's compile cache
+  std::string recipe;
+  std::string cell;    // empty without a matrix
+  bool shard = false;  // the build compiles only a share of the cell's files
+  // What the local cache made or used from then on counts as this build's.
+  fs::file_time_type began = fs::file_time_type::clock::now();
+};
+
+// Synchronises the host's compile cache with a shared one, around one compile. Trouble with the shared side is never
+// an error: the report gets one warning. It also gets the field `shared_cache`.
+class SharedCache {
+public:
+  // Throws if the target is of no known kind.
+  SharedCache(SharedCacheOptions options, Http http, Report& report, Progress& progress);
+
+  // Fetches what the cell's last builds used and the local cache lacks. A new cell takes that of the recipe's cell
+  // that pushed last.
+  void pull();
+
+  // Stores what this build made, and lists what it used. Call it after a failed compile too.
+  void push();
+
+private:
+  struct Traffic {
+    std::uint64_t entries = 0;
+    std::uint64_t bytes = 0;
+  };
+
+  [[nodiscard]] Listing listing_to_pull();
+  [[nodiscard]] Listing parse_or_warn(const std::string& content);
+  void pull_objects();
+  void push_objects(Listing& used);
+  void tolerate(const std::string& doing, const std::function<void()>& work);
+  void warn(Finding finding);
+
+  SharedCacheOptions m_options;
+  Remote m_remote;
+  Report& m_report;
+  Progress& m_progress;
+  Listing m_known;  // what the pull found on the shared side
+  Traffic m_pulled;
+  Traffic m_pushed;
+  bool m_warned = false;
+};
+
+}  // namespace cuimg
