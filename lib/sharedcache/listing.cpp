@@ -14,17 +14,17 @@ constexpr std::size_t longest_cache_key = 64;
 
 }  // namespace
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Listing::Object, sha256, stored, idle)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Listing, objects, peaks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CacheListing::Object, sha256, stored, idle)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CacheListing, objects, peaks)
 
 bool is_cache_key(const std::string& name) {
   return !name.empty() && name.size() <= longest_cache_key &&
          name.find_first_not_of("0123456789abcdef") == std::string::npos;
 }
 
-std::optional<Listing> parse_listing(const std::string& content) {
+std::optional<CacheListing> parse_listing(const std::string& content) {
   try {
-    auto listing = nlohmann::json::parse(content).get<Listing>();
+    auto listing = nlohmann::json::parse(content).get<CacheListing>();
     const auto is_object = [](const auto& named) {
       const auto& [key, object] = named;
       return is_cache_key(key) && is_sha256(object.sha256) && object.idle <= most_idle_builds;
@@ -39,9 +39,9 @@ std::optional<Listing> parse_listing(const std::string& content) {
   }
 }
 
-std::string to_string(const Listing& listing) { return nlohmann::json(listing).dump(); }
+std::string to_string(const CacheListing& listing) { return nlohmann::json(listing).dump(); }
 
-void merge_listing(Listing& listing, const Listing& used, const Listing& pulled, bool whole_build) {
+void merge_listing(CacheListing& listing, const CacheListing& used, const CacheListing& pulled, bool whole_build) {
   for (auto& [key, object] : listing.objects) {
     object.idle += whole_build ? 1 : 0;
   }

@@ -25,8 +25,8 @@ std::optional<fs::path> local_object(const fs::path& cache, const std::string& k
   return without_links(cache, fs::path{"objects"} / key.substr(0, 1) / key);
 }
 
-Listing used_since(const fs::path& cache, fs::file_time_type time) {
-  Listing used;
+CacheListing used_since(const fs::path& cache, fs::file_time_type time) {
+  CacheListing used;
   std::error_code gone;  // other builds evict meanwhile
   for (const auto& file : fs::recursive_directory_iterator{cache, gone}) {
     const auto name = file.path().filename().string();
@@ -49,7 +49,7 @@ void add_unused(const fs::path& file, const std::string& content, fs::file_time_
   fs::rename(staged.path(), file);  // with no fsync: the launcher checks what it reads
 }
 
-void add_peaks(const fs::path& cache, const Listing& listing, fs::file_time_type began) {
+void add_peaks(const fs::path& cache, const CacheListing& listing, fs::file_time_type began) {
   for (const auto& [name, peak] : listing.peaks) {
     if (const auto file = local_peak(cache, name); file && !fs::exists(*file)) {
       add_unused(*file, std::to_string(peak), began);

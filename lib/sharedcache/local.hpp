@@ -14,12 +14,12 @@ namespace cuimg {
 [[nodiscard]] std::optional<fs::path> local_object(const fs::path& cache, const std::string& key);
 
 // The peaks, and the keys of the entries, that were made or used since then.
-[[nodiscard]] Listing used_since(const fs::path& cache, fs::file_time_type time);
+[[nodiscard]] CacheListing used_since(const fs::path& cache, fs::file_time_type time);
 
 // Writes a file that counts as recent for eviction, and yet as unused by the build that `began` then.
 void add_unused(const fs::path& file, const std::string& content, fs::file_time_type began);
 
 // Adds those that the cache lacks.
-void add_peaks(const fs::path& cache, const Listing& listing, fs::file_time_type began);
+void add_peaks(const fs::path& cache, const CacheListing& listing, fs::file_time_type began);
 
 }  // namespace cuimg

@@ -38,7 +38,8 @@ Finding damage_warning(const std::string& what) {
 
 // Works on the listing's objects in parallel, and drops those for which `transfer` is false. After a failure no more
 // are begun, all that are not done are dropped, and the failure is thrown.
-void transfer_objects(Listing& listing, const std::function<bool(const std::string&, Listing::Object&)>& transfer) {
+void transfer_objects(CacheListing& listing,
+                      const std::function<bool(const std::string&, CacheListing::Object&)>& transfer) {
   auto waiting = std::exchange(listing.objects, {});
   std::mutex mutex;
   std::atomic<bool> failed = false;
@@ -86,28 +87,28 @@ void SharedCache::pull() {
   });
 }
 
-Listing SharedCache::listing_to_pull() {
+CacheListing SharedCache::listing_to_pull() {
   auto content = m_remote.read(listing_key(listing_id(m_options)));
   if (!content) {
     if (const auto id = m_remote.read(latest_key(m_options)); id && is_sha256(*id)) {
       content = m_remote.read(listing_key(*id));
     }
   }
-  return content ? parse_or_warn(*content) : Listing{};
+  return content ? parse_or_warn(*content) : CacheListing{};
 }
 
-Listing SharedCache::parse_or_warn(const std::string& content) {
+CacheListing SharedCache::parse_or_warn(const std::string& content) {
   auto listing = parse_listing(content);
   if (!listing) {
     warn(damage_warning("a listing"));
   }
-  return std::move(listing).value_or(Listing{});
+  return std::move(listing).value_or(CacheListing{});
 }
 
 // What is pruned or damaged there drops out of what is known, so the push uploads it again.
 void SharedCache::pull_objects() {
   std::atomic<bool> damaged = false;
-  transfer_objects(m_known, [&](const std::string& key, const Listing::Object& object) {
+  transfer_objects(m_known, [&](const std::string& key, const CacheListing::Object& object) {
     const auto file = local_object(m_options.local, key);
     if (!file || (fs::is_regular_file(*file) && sha256_of_file(*file) == object.sha256)) {
       return true;
@@ -141,7 +142,7 @@ void SharedCache::push() {
       return;
     }
     m_remote.update(listing_key(listing_id(m_options)), [&](const auto& content) {
-      auto listing = content ? parse_or_warn(*content) : Listing{};
+      auto listing = content ? parse_or_warn(*content) : CacheListing{};
       merge_listing(listing, used, m_known, !m_options.shard);
       return to_string(listing);
     });
@@ -149,8 +150,8 @@ void SharedCache::push() {
   });
 }
 
-void SharedCache::push_objects(Listing& used) {
-  transfer_objects(used, [&](const std::string& key, Listing::Object& object) {
+void SharedCache::push_objects(CacheListing& used) {
+  transfer_objects(used, [&](const std::string& key, CacheListing::Object& object) {
     const auto file = local_object(m_options.local, key);
     if (!file) {
       return false;

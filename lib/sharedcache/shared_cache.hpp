@@ -42,10 +42,10 @@ private:
     std::uint64_t bytes = 0;
   };
 
-  [[nodiscard]] Listing listing_to_pull();
-  [[nodiscard]] Listing parse_or_warn(const std::string& content);
+  [[nodiscard]] CacheListing listing_to_pull();
+  [[nodiscard]] CacheListing parse_or_warn(const std::string& content);
   void pull_objects();
-  void push_objects(Listing& used);
+  void push_objects(CacheListing& used);
   void tolerate(const std::string& doing, const std::function<void()>& work);
   void warn(Finding finding);
 
@@ -53,7 +53,7 @@ private:
   Remote m_remote;
   Report& m_report;
   Progress& m_progress;
-  Listing m_known;  // what the pull found on the shared side
+  CacheListing m_known;  // what the pull found on the shared side
   Traffic m_pulled;
   Traffic m_pushed;
   bool m_warned = false;
