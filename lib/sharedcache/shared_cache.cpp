@@ -74,7 +74,7 @@ void count_transfer(std::uint64_t& entries, std::uint64_t& bytes, std::uint64_t 
 
 SharedCache::SharedCache(SharedCacheOptions options, Http http, Report& report, Progress& progress)
     : m_options{std::move(options)},
-      m_remote{m_options.target, std::move(http)},
+      m_storage{m_options.target, std::move(http)},
       m_report{report},
       m_progress{progress} {}
 
@@ -88,10 +88,10 @@ void SharedCache::pull() {
 }
 
 CacheListing SharedCache::listing_to_pull() {
-  auto content = m_remote.read(listing_key(listing_id(m_options)));
+  auto content = m_storage.read(listing_key(listing_id(m_options)));
   if (!content) {
-    if (const auto id = m_remote.read(latest_key(m_options)); id && is_sha256(*id)) {
-      content = m_remote.read(listing_key(*id));
+    if (const auto id = m_storage.read(latest_key(m_options)); id && is_sha256(*id)) {
+      content = m_storage.read(listing_key(*id));
     }
   }
   return content ? parse_or_warn(*content) : CacheListing{};
@@ -113,7 +113,7 @@ void SharedCache::pull_objects() {
     if (!file || (fs::is_regular_file(*file) && sha256_of_file(*file) == object.sha256)) {
       return true;
     }
-    const auto content = m_remote.read(entry_key(object.sha256));
+    const auto content = m_storage.read(entry_key(object.sha256));
     if (!content) {
       return false;
     }
@@ -141,12 +141,12 @@ void SharedCache::push() {
     if (used.objects.empty()) {
       return;
     }
-    m_remote.update(listing_key(listing_id(m_options)), [&](const auto& content) {
+    m_storage.update(listing_key(listing_id(m_options)), [&](const auto& content) {
       auto listing = content ? parse_or_warn(*content) : CacheListing{};
       merge_listing(listing, used, m_known, !m_options.shard);
       return to_string(listing);
     });
-    m_remote.update(latest_key(m_options), [&](const auto&) { return listing_id(m_options); });
+    m_storage.update(latest_key(m_options), [&](const auto&) { return listing_id(m_options); });
   });
 }
 
@@ -169,7 +169,7 @@ void SharedCache::push_objects(CacheListing& used) {
       object.stored = known->second.stored;
       return true;
     }
-    m_remote.store(entry_key(object.sha256), held.path(), object.sha256);
+    m_storage.store(entry_key(object.sha256), held.path(), object.sha256);
     count_transfer(m_pushed.entries, m_pushed.bytes, fs::file_size(held.path()));
     return true;
   });

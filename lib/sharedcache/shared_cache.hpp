@@ -7,7 +7,7 @@
 #include "report/progress.hpp"
 #include "report/report.hpp"
 #include "sharedcache/listing.hpp"
-#include "sharedcache/remote.hpp"
+#include "sharedcache/shared_storage.hpp"
 
 namespace cuimg {
 
@@ -50,7 +50,7 @@ private:
   void warn(Finding finding);
 
   SharedCacheOptions m_options;
-  Remote m_remote;
+  SharedStorage m_storage;
   Report& m_report;
   Progress& m_progress;
   CacheListing m_known;  // what the pull found on the shared side

@@ -10,10 +10,10 @@
 namespace cuimg {
 
 // The shared side of the cache, in a folder or on S3. Safe to share between threads.
-class Remote {
+class SharedStorage {
 public:
   // Throws if the target is of no known kind. It contacts nothing.
-  Remote(const std::string& target, Http http);
+  SharedStorage(const std::string& target, Http http);
 
   [[nodiscard]] std::optional<std::string> read(const std::string& key) const;
 

@@ -1,4 +1,4 @@
-#include "sharedcache/remote.hpp"
+#include "sharedcache/shared_storage.hpp"
 
 #include <fmt/core.h>
 
@@ -17,7 +17,7 @@ constexpr int longest_update_pause_ms = 200;
 
 }  // namespace
 
-Remote::Remote(const std::string& target, Http http)
+SharedStorage::SharedStorage(const std::string& target, Http http)
     : m_place{target}, m_on_s3{target.starts_with(s3_scheme)}, m_http{std::move(http)} {
   m_place.erase(0, m_on_s3 ? s3_scheme.size() : 0);
   if (m_place.empty() || text::contains(m_place, "://")) {
@@ -27,16 +27,16 @@ Remote::Remote(const std::string& target, Http http)
   }
 }
 
-std::unique_ptr<Storage> Remote::open() const {
+std::unique_ptr<Storage> SharedStorage::open() const {
   return m_on_s3 ? open_s3_storage(m_place, m_http) : open_folder_storage(m_place);
 }
 
-std::optional<std::string> Remote::read(const std::string& key) const {
+std::optional<std::string> SharedStorage::read(const std::string& key) const {
   auto stored = open()->read(key);
   return stored ? std::optional{std::move(stored->content)} : std::nullopt;
 }
 
-void Remote::store(const std::string& key, const fs::path& file, const std::string& sha256) const {
+void SharedStorage::store(const std::string& key, const fs::path& file, const std::string& sha256) const {
   if (m_on_s3) {
     open()->copy_in(key, file, sha256);
     return;
@@ -46,8 +46,8 @@ void Remote::store(const std::string& key, const fs::path& file, const std::stri
   staged.publish();
 }
 
-void Remote::update(const std::string& key,
-                    const std::function<std::string(std::optional<std::string>)>& change) const {
+void SharedStorage::update(const std::string& key,
+                           const std::function<std::string(std::optional<std::string>)>& change) const {
   const auto storage = open();
   storage->begin_writing();
   for (int attempt = 0; attempt < most_update_attempts; ++attempt) {
