@@ -7,14 +7,16 @@
 #include <algorithm>
 #include <array>
 
+#include "files/sha256.hpp"
 #include "report/error.hpp"
 
 namespace cuimg {
 namespace {
 
-constexpr int format_version = 1;
-constexpr std::uint64_t largest_lock = 4 << 20;
-constexpr std::size_t most_values = 200'000;
+constexpr int single_format = 1;
+constexpr int matrix_format = 2;
+constexpr std::size_t most_values = 500'000;
+constexpr std::size_t most_cell_pins = 2'000'000;  // a set counts once for each cell that has it
 constexpr std::array flavours{"", "base", "runtime", "devel"};
 constexpr auto hash_pattern = "[0-9a-f]{64}";
 constexpr auto commit_pattern = "([0-9a-f]{40})?";
@@ -74,6 +76,21 @@ void write_image(YAML::Emitter& out, const char* key, const ImagePin& image) {
   out << YAML::EndMap;
 }
 
+void write_hashes(YAML::Emitter& out, const char* key, const std::map<std::string, std::string>& hashes) {
+  if (!hashes.empty()) {
+    out << key << hashes;
+  }
+}
+
+void write_images(YAML::Emitter& out, const Lock& lock) {
+  write_text(out, "recipe", lock.recipe);
+  write_text(out, "platform", lock.platform == linux_amd64 ? "" : std::string{lock.platform.name});
+  write_image(out, "base", lock.base);
+  if (lock.runtime) {
+    write_image(out, "runtime", *lock.runtime);
+  }
+}
+
 void write_source(YAML::Emitter& out, const Lock& lock) {
   out << "source" << YAML::BeginMap << "name" << lock.source_name;
   write_fields(out, lock.source, source_fields);
@@ -88,6 +105,8 @@ void write_source(YAML::Emitter& out, const Lock& lock) {
     out << YAML::EndSeq;
   }
   out << YAML::EndMap;
+  write_text(out, "nightly", lock.nightly);
+  write_hashes(out, "patches", lock.patches);
 }
 
 void write_set(YAML::Emitter& out, const PinSet& set) {
@@ -102,6 +121,25 @@ void write_set(YAML::Emitter& out, const PinSet& set) {
   out << YAML::EndSeq << YAML::EndMap;
 }
 
+// From the content, so that a change to one cell renames no other's sets.
+std::string set_id(const std::string& name, const PinSet& set) {
+  Sha256 hash;
+  for (const auto& line : set.wanted) {
+    hash.update(line + "\n");
+  }
+  hash.update(set.date);
+  for (const auto& pin : set.pins) {
+    hash.update(pin.file);
+    hash.update(pin.sha256);
+  }
+  return fmt::format("{}-{:.12}", name, hash.hex());
+}
+
+std::string framed(const YAML::Emitter& out) {
+  return fmt::format("# Written by `cuimg lock`. Commit it; move pins with `cuimg lock --update`.\n{}\nend: lock\n",
+                     out.c_str());
+}
+
 class Reader {
 public:
   explicit Reader(fs::path file) : m_file{std::move(file)} {}
@@ -114,30 +152,78 @@ public:
         {.id = "invalid-lock", .message = message, .fix = fix, .file = m_file, .line = std::max(line_from_0, 0) + 1}};
   }
 
-  Lock lock(const YAML::Node& root) {
-    if (const auto version = root["format"].as<int>(); version != format_version) {
-      refuse(fmt::format("the lock has format {}, and this cuimg reads format {}", version, format_version),
+  CellLocks cells(const YAML::Node& root) {
+    const auto version = root["format"].as<int>();
+    if (version != single_format && version != matrix_format) {
+      refuse(fmt::format("the lock has format {}, and this cuimg reads up to format {}", version, matrix_format),
              root["format"].Mark().line, "use a newer cuimg");
     }
-    Lock result{.recipe = text(root, "recipe", hash_pattern), .base = image(root["base"])};
-    if (root["runtime"]) {
-      result.runtime = image(root["runtime"]);
+    const auto shared = source(root);
+    if (version == matrix_format) {
+      return matrix(root, shared);
     }
-    result.source_name = text(root["source"], "name", ".+");
+    auto lock = cell(root, shared);
+    lock.packages = sets(root["packages"]);
+    return {{"", std::move(lock)}};
+  }
+
+private:
+  Lock source(const YAML::Node& root) {
+    Lock result{.source_name = text(root["source"], "name", ".+")};
     read_fields(root["source"], result.source, source_fields);
     result.source.time = root["source"]["time"].as<std::int64_t>();
     for (const auto& node : root["source"]["submodules"]) {
       read_fields(node, result.source.submodules.emplace_back(), submodule_fields);
     }
+    result.nightly = text(root, "nightly", R"((\d{8})?)");
     result.patches = hashes(root["patches"]);
-    result.downloads = hashes(root["downloads"]);
-    for (const auto& entry : root["packages"]) {
-      result.packages[entry.first.Scalar()] = set(entry.second);
+    return result;
+  }
+
+  // All of a cell's own but its packages.
+  Lock cell(const YAML::Node& map, Lock lock) {
+    lock.recipe = text(map, "recipe", hash_pattern);
+    lock.platform = text(map, "platform", "(linux/arm64)?").empty() ? linux_amd64 : linux_arm64;
+    lock.base = image(map["base"]);
+    if (map["runtime"]) {
+      lock.runtime = image(map["runtime"]);
+    }
+    lock.downloads = hashes(map["downloads"]);
+    return lock;
+  }
+
+  CellLocks matrix(const YAML::Node& root, const Lock& shared) {
+    const auto known = sets(root["sets"]);
+    CellLocks result;
+    std::size_t pins = 0;
+    for (const auto& entry : root["cells"]) {
+      auto& lock = result[checked(entry.first, "cells", entry.first.Scalar(), word_pattern)] = cell(entry.second, shared);
+      pins += shared.source.submodules.size() + shared.patches.size();
+      for (const auto& use : entry.second["packages"]) {
+        const auto found = known.find(use.second.Scalar());
+        if (found == known.end()) {
+          refuse(fmt::format("the set '{}' is missing", use.second.Scalar()), use.first.Mark().line);
+        }
+        if ((pins += 1 + found->second.pins.size() + found->second.wanted.size()) > most_cell_pins) {
+          refuse(fmt::format("the cells have more than the limit of {} pins", most_cell_pins), use.first.Mark().line);
+        }
+        lock.packages[use.first.Scalar()] = found->second;
+      }
+    }
+    if (result.empty()) {
+      refuse("'cells' is missing or damaged", root["format"].Mark().line);
     }
     return result;
   }
 
-private:
+  std::map<std::string, PinSet> sets(const YAML::Node& map) {
+    std::map<std::string, PinSet> result;
+    for (const auto& entry : map) {
+      result[entry.first.Scalar()] = set(entry.second);
+    }
+    return result;
+  }
+
   std::string checked(const YAML::Node& holder, const std::string& key, const std::string& value, const char* pattern) {
     if (++m_values > most_values) {
       refuse(fmt::format("the lock expands to more than the limit of {} values", most_values), holder.Mark().line);
@@ -197,42 +283,55 @@ private:
 
 std::string to_yaml(const Lock& lock) {
   YAML::Emitter out;
-  out << YAML::BeginMap << "format" << format_version;
-  write_text(out, "recipe", lock.recipe);
-  write_image(out, "base", lock.base);
-  if (lock.runtime) {
-    write_image(out, "runtime", *lock.runtime);
-  }
+  out << YAML::BeginMap << "format" << single_format;
+  write_images(out, lock);
   write_source(out, lock);
-  for (const auto& [key, hashes] : {std::pair{"patches", &lock.patches}, {"downloads", &lock.downloads}}) {
-    if (!hashes->empty()) {
-      out << key << *hashes;
-    }
-  }
+  write_hashes(out, "downloads", lock.downloads);
   out << "packages" << YAML::BeginMap;
   for (const auto& [name, set] : lock.packages) {
     write_set(out << name, set);
   }
-  out << YAML::EndMap << YAML::EndMap;
-  return fmt::format("# Written by `cuimg lock`. Commit it; move pins with `cuimg lock --update`.\n{}\nend: lock\n",
-                     out.c_str());
+  return framed(out << YAML::EndMap << YAML::EndMap);
 }
 
-Lock parse_lock(const std::string& text, const fs::path& file) {
+std::string to_yaml(const CellLocks& cells) {
+  if (cells.contains("")) {
+    return to_yaml(cells.at(""));
+  }
+  YAML::Emitter out;
+  out << YAML::BeginMap << "format" << matrix_format;
+  write_source(out, cells.begin()->second);
+  std::map<std::string, const PinSet*> sets;
+  out << "cells" << YAML::BeginMap;
+  for (const auto& [cell, lock] : cells) {
+    write_images(out << cell << YAML::BeginMap, lock);
+    write_hashes(out, "downloads", lock.downloads);
+    out << "packages" << YAML::BeginMap;
+    for (const auto& [name, set] : lock.packages) {
+      out << name << sets.emplace(set_id(name, set), &set).first->first;
+    }
+    out << YAML::EndMap << YAML::EndMap;
+  }
+  out << YAML::EndMap << "sets" << YAML::BeginMap;
+  for (const auto& [id, set] : sets) {
+    write_set(out << id, *set);
+  }
+  return framed(out << YAML::EndMap << YAML::EndMap);
+}
+
+CellLocks parse_cell_locks(const std::string& text, const fs::path& file) {
   Reader reader{file};
   if (!RE2::PartialMatch(text, R"(\nend: lock\s*\n\s*$)")) {
     reader.refuse("the lock is cut short, or is no lock: its last line must be 'end: lock'",
                   static_cast<int>(std::ranges::count(text, '\n')));
   }
   try {
-    return reader.lock(YAML::Load(text));
+    return reader.cells(YAML::Load(text));
   } catch (const YAML::Exception& error) {
     reader.refuse("the lock is damaged: " + error.msg, error.mark.line);
   }
 }
 
-std::optional<Lock> load_lock(const fs::path& file) {
-  return fs::exists(file) ? std::optional{parse_lock(read_file(file, largest_lock), file)} : std::nullopt;
-}
+Lock parse_lock(const std::string& text, const fs::path& file) { return parse_cell_locks(text, file).begin()->second; }
 
 }  // namespace cuimg

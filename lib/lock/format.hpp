@@ -1,18 +1,25 @@
 #pragma once
 
-#include <optional>
+#include <map>
 #include <string>
 
 #include "lock/lock.hpp"
 
 namespace cuimg {
 
+inline constexpr std::uint64_t largest_lock = 16 << 20;
+
+// By the cell's name, all with one source. A recipe with no matrix has one, of the empty name.
+using CellLocks = std::map<std::string, Lock>;
+
+// Format 1.
 [[nodiscard]] std::string to_yaml(const Lock& lock);
 
-// Throws `invalid-lock` for anything but a whole lock of a known format.
-[[nodiscard]] Lock parse_lock(const std::string& text, const fs::path& file);
+// Format 2, which holds the source and each distinct set of packages once; or format 1 if there is no matrix.
+[[nodiscard]] std::string to_yaml(const CellLocks& cells);
 
-// Absent if there is no such file.
-[[nodiscard]] std::optional<Lock> load_lock(const fs::path& file);
+// Both throw `invalid-lock` for anything but a whole lock of a known format. parse_lock() gives the first cell's.
+[[nodiscard]] CellLocks parse_cell_locks(const std::string& text, const fs::path& file);
+[[nodiscard]] Lock parse_lock(const std::string& text, const fs::path& file);
 
 }  // namespace cuimg

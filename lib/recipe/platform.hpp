@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <string>
 #include <string_view>
 
 namespace cuimg {
@@ -24,5 +25,11 @@ inline constexpr Platform host_platform = linux_arm64;
 #else
 inline constexpr Platform host_platform = linux_amd64;
 #endif
+
+// Throws `other-platform`, as something that cannot be tried here, unless the platform is the host's.
+void require_host(const Platform& platform, const std::string& doing);
+
+// Whether PyPI's wheel of this torch is a CUDA build.
+[[nodiscard]] bool plain_torch_has_cuda(const Platform& platform, const std::string& version);
 
 }  // namespace cuimg

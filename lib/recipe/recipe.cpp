@@ -65,6 +65,7 @@ std::string checksum(const Recipe& recipe) {
   add("name", recipe.name);
   add("base", recipe.base);
   add("runtime", recipe.runtime);
+  add("platform", recipe.platform == linux_amd64 ? "" : std::string{recipe.platform.name});
   add("source", describe_source(recipe));
   add("subdir", recipe.source.subdir);
   for (const auto& patch : recipe.source.patches) {

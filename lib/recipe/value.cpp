@@ -42,8 +42,8 @@ Document::Document(std::string_view text, std::filesystem::path file) : m_file{s
 
 Value Document::root() { return {*this, m_root, "", m_root.IsNull() ? YAML::Mark{} : m_root.Mark()}; }
 
-void Document::refuse(const YAML::Mark& mark, const std::string& message, const std::string& fix) const {
-  Finding finding{.id = "invalid-recipe",
+void Document::refuse(const YAML::Mark& mark, const std::string& message, const std::string& fix, const std::string& id) const {
+  Finding finding{.id = id,
                   .message = message,
                   .fix = fix,
                   .file = m_file.string(),
@@ -66,8 +66,8 @@ Value::Value(Document& document, const YAML::Node& node, std::string key, const 
   }
 }
 
-void Value::refuse(const std::string& message, const std::string& fix) const {
-  m_document->refuse(m_mark, message, fix);
+void Value::refuse(const std::string& message, const std::string& fix, const std::string& id) const {
+  m_document->refuse(m_mark, message, fix, id);
 }
 
 std::string Value::subject() const { return m_key.empty() ? "a recipe" : fmt::format("'{}'", m_key); }
@@ -108,6 +108,23 @@ std::vector<Value> Value::items() const {
     result.push_back({*m_document, item, m_key, item.IsNull() ? m_mark : item.Mark()});
   }
   return result;
+}
+
+std::size_t Value::size() const { return m_node.IsSequence() ? m_node.size() : is_null() ? 0 : 1; }
+
+std::string Value::flow() const {
+  if (m_node.IsScalar()) {
+    return text();
+  }
+  std::vector<std::string> parts;
+  if (is_map()) {
+    for (const auto& [key, value] : fields()) {
+      parts.push_back(key + ": " + value.flow());
+    }
+    return "{" + text::join(parts, ", ") + "}";
+  }
+  std::ranges::transform(items(), std::back_inserter(parts), &Value::flow);
+  return "[" + text::join(parts, ", ") + "]";
 }
 
 Fields Value::fields(const std::vector<std::string>& known) const {

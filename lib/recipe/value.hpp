@@ -23,7 +23,7 @@ public:
 private:
   friend Value;
 
-  [[noreturn]] void refuse(const YAML::Mark& mark, const std::string& message, const std::string& fix) const;
+  [[noreturn]] void refuse(const YAML::Mark& mark, const std::string& message, const std::string& fix, const std::string& id = "invalid-recipe") const;
 
   std::filesystem::path m_file;
   std::string m_text;
@@ -39,6 +39,7 @@ class Value {
 public:
   [[nodiscard]] bool is_map() const { return m_node.IsMap(); }
   [[nodiscard]] bool is_null() const { return m_node.IsNull(); }
+  [[nodiscard]] int line_number() const { return m_mark.line + 1; }
 
   // Scalars are read as typed, so that 3.10 is not 3.1.
   [[nodiscard]] std::string text() const;
@@ -48,11 +49,15 @@ public:
 
   // A single value counts as a list of one, and no value as an empty list.
   [[nodiscard]] std::vector<Value> items() const;
+  [[nodiscard]] std::size_t size() const;  // of items()
 
   // Refuses repeated keys and, if `known` has any, all other keys. Follows merge keys.
   [[nodiscard]] Fields fields(const std::vector<std::string>& known = {}) const;
 
-  [[noreturn]] void refuse(const std::string& message, const std::string& fix) const;
+  // On one line, with a mapping's keys in order.
+  [[nodiscard]] std::string flow() const;
+
+  [[noreturn]] void refuse(const std::string& message, const std::string& fix, const std::string& id = "invalid-recipe") const;
 
 private:
   friend Document;

@@ -1,3 +1,5 @@
+#include "recipe/keys.hpp"
+
 #include <fmt/core.h>
 #include <re2/re2.h>
 
@@ -6,15 +8,12 @@
 #include <functional>
 
 #include "files/files.hpp"
-#include "recipe/recipe.hpp"
-#include "recipe/value.hpp"
 #include "report/error.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
 namespace {
 
-constexpr std::uint64_t largest_recipe = 1 << 20;
 constexpr std::uint64_t least_memory = 64 << 20;
 
 struct Key {
@@ -32,8 +31,7 @@ void read_keys(const Value& map, const std::vector<Key>& keys) {
     if (const auto field = fields.find(key.name); field != fields.end()) {
       key.read(field->second);
     } else if (!key.example.empty()) {
-      map.refuse(fmt::format("the key '{}' is missing", key.name),
-                 fmt::format("add a line such as '{}: {}'", key.name, key.example));
+      refuse_missing(map, key.name, key.example);
     }
   }
 }
@@ -114,8 +112,7 @@ std::uint64_t read_size(const Value& value) {
   return static_cast<std::uint64_t>(bytes);
 }
 
-Jobs read_jobs(const Value& value) {
-  Jobs jobs;
+void read_jobs(const Value& value, Jobs& jobs) {
   const auto read_max = [&](const Value& v) {
     jobs.max = std::stoul(v.matching(R"([1-9]\d{0,3})", "a number of jobs from 1 to 9999"));
   };
@@ -124,7 +121,11 @@ Jobs read_jobs(const Value& value) {
   } else {
     read_max(value);
   }
-  return jobs;
+}
+
+Platform read_platform(const Value& value) {
+  const auto typed = text::lower(value.matching("(?i)linux/(amd64|arm64(/v8)?)", "linux/amd64 or linux/arm64"));
+  return typed == linux_amd64.name ? linux_amd64 : linux_arm64;
 }
 
 SourceSpec read_source(const Value& map, const fs::path& folder) {
@@ -162,7 +163,7 @@ SourceSpec read_source(const Value& map, const fs::path& folder) {
            [&](auto& v) {
              only_with(v, Kind::git, "ref", "git");
              source.ref =
-                 v.matching(R"([^\x00-\x20\x7f~^:?*\[\\-][^\x00-\x20\x7f~^:?*\[\\]*)", "a tag, a branch or a commit");
+                 v.matching(R"([^\x00-\x20\x7f~^:?\[\\-][^\x00-\x20\x7f~^:?\[\\]*)", "a tag, a branch, a commit, or a pattern of tags such as v*");
            }},
           {"sha256",
            [&](auto& v) {
@@ -198,8 +199,7 @@ DownloadSpec read_download(const Value& map) {
   return download;
 }
 
-std::map<std::string, std::string> read_env(const Value& map) {
-  std::map<std::string, std::string> env;
+void read_env(const Value& map, std::map<std::string, std::string>& env) {
   for (const auto& [name, value] : map.fields()) {
     if (!RE2::FullMatch(name, R"([A-Za-z_]\w*)")) {
       value.refuse(fmt::format("'{}' cannot name an environment variable", name),
@@ -207,7 +207,6 @@ std::map<std::string, std::string> read_env(const Value& map) {
     }
     env[name] = value.text().empty() ? "" : value.line();
   }
-  return env;
 }
 
 void read_packages(const Value& map, Recipe& recipe) {
@@ -216,6 +215,7 @@ void read_packages(const Value& map, Recipe& recipe) {
                      {"runtime", [&](auto& v) { recipe.runtime_packages = read_system_packages(v); }},
                      {"pip",
                       [&](auto& v) {
+                        recipe.pip_packages.clear();
                         for (const auto& item : v.items()) {
                           recipe.pip_packages.push_back(
                               item.matching(R"([A-Za-z0-9][\w.-]* *(\[[\w., -]*\])? *([<>=!~(;][ -"$-?A-\[\]-~]*)?)",
@@ -243,65 +243,58 @@ void read_wheel(const Value& map, WheelOptions& wheel) {
                   {"pin_torch", [&](auto& v) { wheel.pin_torch = v.boolean(); }}});
 }
 
-}  // namespace
-
-Recipe parse_recipe(std::string_view text, const fs::path& file) {
-  Document document{text, file};
-  const auto folder = fs::weakly_canonical(fs::absolute(file)).parent_path();
-  Recipe recipe{.file = file};
-  read_keys(
-      document.root(),
-      {
-          {"name",
-           [&](auto& v) {
-             recipe.name = v.matching("[A-Za-z0-9]([A-Za-z0-9._-]{0,98}[A-Za-z0-9])?",
-                                      "letters and digits, joined by '-', '_' or '.'");
-           },
-           "my-extension"},
-          {"base", [&](auto& v) { recipe.base = read_image(v); }, "debian12-cuda13.0"},
-          {"runtime", [&](auto& v) { recipe.runtime = read_image(v); }},
-          {"source", [&](auto& v) { recipe.source = read_source(v, folder); }, "{path: .}"},
-          {"downloads",
-           [&](auto& v) { std::ranges::transform(v.items(), std::back_inserter(recipe.downloads), read_download); }},
-          {"python",
-           [&](auto& v) {
-             recipe.python = v.matching(R"(3\.([6-9]|[1-9]\d)(\.\d{1,3})?)", "a version from 3.6 on, such as 3.12");
-           }},
-          {"torch",
-           [&](auto& v) {
-             recipe.torch = text::lower(
-                 v.matching(R"((?i)base|\d{1,2}\.\d{1,3}(\.\d{1,3}((a|b|rc)\d+)?(\.dev\d+)?)?(\+[a-z][a-z0-9.]*)?)",
-                            "a version such as 2.11.0+cu130, or 'base' for the image's own"));
-           }},
-          {"archs", [&](auto& v) { recipe.archs = read_archs(v); }, "[8.0, 9.0+PTX]"},
-          {"rewrite_archs", [&](auto& v) { recipe.rewrite_archs = v.boolean(); }},
-          {"jobs", [&](auto& v) { recipe.jobs = read_jobs(v); }},
-          {"packages", [&](auto& v) { read_packages(v, recipe); }},
-          {"env", [&](auto& v) { recipe.env = read_env(v); }},
-          {"build", [&](auto& v) { recipe.build = v.matching(R"((?s).*\S.*)", "a shell command that makes a wheel"); }},
-          {"wheel", [&](auto& v) { read_wheel(v, recipe.wheel); }},
-          {"smoke", [&](auto& v) { read_smoke(v, folder, recipe); }},
-          {"ignore",
-           [&](auto& v) {
-             recipe.ignore = read_words(v, "[a-z][a-z0-9-]*", "ids of findings, such as hard-coded-archs");
-           }},
-          {"matrix",
-           [](auto& v) {
-             v.refuse("this release of cuimg does not build a 'matrix'", "write one recipe for each cell");
-           }},
-      });
-  recipe.lines = document.key_lines();
-  return recipe;
+template <auto... members>
+void take(Recipe& to, const Recipe& from) {
+  ((to.*members = from.*members), ...);
 }
 
-Recipe load_recipe(const fs::path& file) {
-  std::string text;
-  try {
-    text = read_file(file, largest_recipe);
-  } catch (const Error& error) {
-    throw Error{ExitCode::bad_input, "invalid-recipe", error.finding().message, error.finding().fix};
-  }
-  return parse_recipe(text, file);
+}  // namespace
+
+void refuse_missing(const Value& map, const std::string& key, const std::string& example) {
+  map.refuse(fmt::format("the key '{}' is missing", key), fmt::format("add a line such as '{}: {}'", key, example));
+}
+
+std::vector<RecipeKey> recipe_keys(const fs::path& folder) {
+  using V = const Value&;
+  using R = Recipe;
+  return {
+      {"name",
+       [](V v, R& r) {
+         r.name = v.matching("[A-Za-z0-9]([A-Za-z0-9._-]{0,98}[A-Za-z0-9])?", "letters and digits, joined by '-', '_' or '.'");
+       },
+       nullptr, "my-extension"},
+      {"base", [](V v, R& r) { r.base = read_image(v); }, take<&R::base>, "debian12-cuda13.0"},
+      {"runtime", [](V v, R& r) { r.runtime = read_image(v); }, take<&R::runtime>},
+      {"platform", [](V v, R& r) { r.platform = read_platform(v); }, take<&R::platform>},
+      {"source", [=](V v, R& r) { r.source = read_source(v, folder); }, nullptr, "{path: .}"},
+      {"downloads",
+       [](V v, R& r) {
+         r.downloads.clear();
+         std::ranges::transform(v.items(), std::back_inserter(r.downloads), read_download);
+       },
+       take<&R::downloads>},
+      {"python",
+       [](V v, R& r) { r.python = v.matching(R"(3\.([6-9]|[1-9]\d)(\.\d{1,3})?)", "a version from 3.6 on, such as 3.12"); },
+       take<&R::python>},
+      {"torch",
+       [](V v, R& r) {
+         r.torch = text::lower(
+             v.matching(R"((?i)base|\d{1,2}\.\d{1,3}(\.\d{1,3}((a|b|rc)\d+)?(\.dev\d+)?)?(\+[a-z][a-z0-9.]*)?)",
+                        "a version such as 2.11.0+cu130, or 'base' for the image's own"));
+       },
+       take<&R::torch>},
+      {"archs", [](V v, R& r) { r.archs = read_archs(v); }, take<&R::archs>, "[8.0, 9.0+PTX]"},
+      {"rewrite_archs", [](V v, R& r) { r.rewrite_archs = v.boolean(); }, take<&R::rewrite_archs>},
+      {"jobs", [](V v, R& r) { read_jobs(v, r.jobs); }, take<&R::jobs>},
+      {"packages", read_packages, take<&R::system_packages, &R::runtime_packages, &R::pip_packages>},
+      {"env", [](V v, R& r) { read_env(v, r.env); }, take<&R::env>},
+      {"build", [](V v, R& r) { r.build = v.matching(R"((?s).*\S.*)", "a shell command that makes a wheel"); }, take<&R::build>},
+      {"wheel", [](V v, R& r) { read_wheel(v, r.wheel); }, take<&R::wheel>},
+      {"smoke", [=](V v, R& r) { read_smoke(v, folder, r); }, take<&R::smoke_imports, &R::smoke_script>},
+      {"ignore",
+       [](V v, R& r) { r.ignore = read_words(v, "[a-z][a-z0-9-]*", "ids of findings, such as hard-coded-archs"); },
+       take<&R::ignore>},
+  };
 }
 
 }  // namespace cuimg

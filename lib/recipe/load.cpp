@@ -1,0 +1,132 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "files/files.hpp"
+#include "recipe/keys.hpp"
+#include "recipe/matrix.hpp"
+#include "report/error.hpp"
+#include "text/text.hpp"
+
+namespace cuimg {
+namespace {
+
+constexpr std::uint64_t largest_recipe = 1 << 20;
+
+// `read` is a recipe that has the value. The text is shown, so it holds no credential.
+std::string setting_text(const std::string& key, const Value& value, const Recipe& read) {
+  if (key == "archs") {
+    return text::join(to_strings(read.archs), ",");
+  }
+  if (key == "downloads") {
+    std::vector<std::string> parts;
+    for (const auto& download : read.downloads) {
+      parts.push_back(fmt::format("{} from {}", download.to, public_url(download.url)));
+    }
+    return "[" + text::join(parts, ", ") + "]";
+  }
+  return key == "torch"      ? read.torch
+         : key == "platform" ? std::string{read.platform.name}
+                             : text::without_credentials(value.flow());
+}
+
+Setting read_setting(const RecipeKey& key, const Value& value, Recipe recipe) {
+  key.read(value, recipe);
+  std::map<std::string, int> lines{{key.name, value.line_number()}};
+  for (const auto& [name, entry] : value.is_map() ? value.fields() : Fields{}) {
+    lines[key.name + "." + name] = entry.line_number();
+  }
+  Recipe own;
+  key.take(own, recipe);
+  return {setting_text(key.name, value, recipe), [take = key.take, own, lines](Recipe& cell) {
+            take(cell, own);
+            for (const auto& [name, line] : lines) {
+              cell.lines[name] = line;
+            }
+          }};
+}
+
+std::vector<Recipe> cells_of(const Value& matrix, const Recipe& shared, const std::vector<RecipeKey>& keys) {
+  std::vector<std::string> names;
+  for (const auto& key : keys) {
+    if (key.take != nullptr) {
+      names.push_back(key.name);
+    }
+  }
+  const auto read = [&](const std::string& name, const Value& value) {
+    return read_setting(*std::ranges::find(keys, name, &RecipeKey::name), value, shared);
+  };
+  std::vector<Recipe> cells;
+  for (const auto& combination : expand_matrix(matrix, names, read)) {
+    auto& cell = cells.emplace_back(shared);
+    for (const auto& [name, setting] : combination) {
+      setting->apply(cell);
+      cell.cell_keys[name] = setting->text;
+    }
+  }
+  name_cells(cells);
+  return cells;
+}
+
+Recipe only_recipe(std::vector<Recipe> cells) {
+  auto& first = cells.front();
+  if (!first.cell.empty()) {
+    throw Error{ExitCode::bad_input,
+                {.id = "invalid-recipe",
+                 .message = "this command takes a recipe with no matrix",
+                 .fix = "write the cell as a recipe of its own",
+                 .file = first.file,
+                 .line = first.line_of("matrix")}};
+  }
+  return std::move(first);
+}
+
+}  // namespace
+
+std::vector<Recipe> parse_recipes(std::string_view text, const fs::path& file) {
+  Document document{text, file};
+  const auto root = document.root();
+  const auto keys = recipe_keys(fs::weakly_canonical(fs::absolute(file)).parent_path());
+  std::vector<std::string> names;
+  std::ranges::transform(keys, std::back_inserter(names), &RecipeKey::name);
+  names.emplace_back("matrix");
+  const auto fields = root.fields(names);
+
+  Recipe shared{.file = file};
+  for (const auto& key : keys) {
+    if (const auto field = fields.find(key.name); field != fields.end()) {
+      key.read(field->second, shared);
+    }
+  }
+  shared.lines = document.key_lines();
+  auto cells = fields.contains("matrix") ? cells_of(fields.at("matrix"), shared, keys) : std::vector{shared};
+  for (const auto& key : keys) {
+    const auto lacks_it = [&](const Recipe& cell) { return !cell.lines.contains(key.name); };
+    if (key.example.empty() || std::ranges::none_of(cells, lacks_it)) {
+      continue;
+    }
+    if (std::ranges::all_of(cells, lacks_it)) {
+      refuse_missing(root, key.name, key.example);
+    }
+    fields.at("matrix").refuse(
+        fmt::format("the cell {} has no '{}'", std::ranges::find_if(cells, lacks_it)->cell, key.name),
+        "add the key to its entry of `include`, or outside the matrix");
+  }
+  return cells;
+}
+
+std::vector<Recipe> load_recipes(const fs::path& file) {
+  std::string text;
+  try {
+    text = read_file(file, largest_recipe);
+  } catch (const Error& error) {
+    throw Error{ExitCode::bad_input, "invalid-recipe", error.finding().message, error.finding().fix};
+  }
+  return parse_recipes(text, file);
+}
+
+Recipe parse_recipe(std::string_view text, const fs::path& file) { return only_recipe(parse_recipes(text, file)); }
+
+Recipe load_recipe(const fs::path& file) { return only_recipe(load_recipes(file)); }
+
+}  // namespace cuimg

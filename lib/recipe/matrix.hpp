@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "recipe/recipe.hpp"
+#include "recipe/value.hpp"
+
+namespace cuimg {
+
+// One value that a matrix gives to one key of the recipe.
+struct Setting {
+  std::string text;  // the same for two spellings of one value
+  std::function<void(Recipe&)> apply;
+};
+
+// The settings of one cell, by key.
+using Combination = std::map<std::string, std::shared_ptr<const Setting>>;
+
+using SettingReader = std::function<Setting(const std::string& key, const Value& value)>;
+
+// The cells of a `matrix` that may set `keys`: at least one, and no two alike. Each value is read once.
+[[nodiscard]] std::vector<Combination> expand_matrix(const Value& matrix, const std::vector<std::string>& keys,
+                                                     const SettingReader& read);
+
+// Gives each cell a name from its `cell_keys`. Other cells have a say in it only where two would be named alike.
+void name_cells(std::vector<Recipe>& cells);
+
+}  // namespace cuimg
