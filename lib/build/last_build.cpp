@@ -10,7 +10,8 @@ namespace cuimg {
 
 LastBuild::LastBuild(Workspace& workspace, const Lock& lock, const std::string& source_tree_hash)
     : m_workspace{workspace},
-      m_folder{workspace.store().home() / "builds" / sha256(fs::weakly_canonical(workspace.recipe().file).string())},
+      m_folder{workspace.store().home() / "builds" /
+               sha256(fs::weakly_canonical(workspace.recipe().file).string() + workspace.recipe().cell)},
       m_inputs{sha256(to_yaml(lock) + source_tree_hash + sha256_of_file("/proc/self/exe") +
                       text::join(workspace.recipe().smoke_imports, " ") + "\n" +
                       text::join(workspace.recipe().ignore, " "))},

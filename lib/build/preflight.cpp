@@ -2,49 +2,51 @@
 
 #include <algorithm>
 
-#include "check/check.hpp"
-#include "lock/format.hpp"
-
 namespace cuimg {
 namespace {
 
-// What the names of the images say.
-Findings judge_names(const Recipe& recipe) {
-  const auto runtime = recipe.runtime.empty() ? std::nullopt : std::optional{base_facts(recipe.runtime)};
-  return without_ignored(check_stack(recipe, base_facts(recipe.base), runtime), recipe);
-}
-
-// `source` is empty while the lock has none.
-Findings judge(Recipe recipe, const Lock& lock, const fs::path& source) {
+// `source` is null while the lock has none.
+Findings judge_locked(Recipe recipe, const Lock& lock, const SourceScan* source) {
   if (recipe.torch.empty() && lock.packages.contains(pin_set::python)) {
     recipe.torch = lock.torch_version();  // the project may ask for one
   }
   auto findings =
       check_stack(recipe, lock.base.facts, lock.runtime ? std::optional{lock.runtime->facts} : std::nullopt);
-  if (!source.empty()) {
+  if (source != nullptr) {
     std::vector<std::string> installed;
     for (const auto& entry : lock.packages) {
       std::ranges::transform(entry.second.pins, std::back_inserter(installed), &Pin::name);
     }
-    std::ranges::move(check_source(recipe, lock.base.facts, source, installed), std::back_inserter(findings));
+    std::ranges::move(source->check(recipe, lock.base.facts, installed), std::back_inserter(findings));
   }
-  return without_ignored(std::move(findings), recipe);
+  return findings;
 }
 
-// Runs a step that may need what this host lacks. If so, that is said in `skipped`, and the result is false.
-bool attempt(const std::function<void()>& step, const std::string& consequence, bool offline, Findings& skipped) {
+// Reports the findings if they hold an error that counts. Otherwise a later step will know more.
+bool refuses(const Findings& findings, Report& report) {
+  const bool fatal = std::ranges::any_of(findings, [&](const Finding& finding) {
+    return finding.severity == Severity::error && !report.ignores(finding);
+  });
+  if (fatal) {
+    report.add(findings);
+  }
+  return fatal;
+}
+
+// Runs a step that may need what this host lacks. If so, the result says that.
+Findings attempt(const std::function<void()>& step, const std::string& consequence, bool offline) {
   try {
     step();
-    return true;
+    return {};
   } catch (const Error& error) {
     if (error.code() != ExitCode::unavailable) {
       throw;
     }
-    auto& finding = skipped.emplace_back(error.finding());
+    auto finding = error.finding();
     finding.id = "not-checked";
     finding.severity = offline ? Severity::note : Severity::warning;
     finding.message = consequence + ": " + finding.message;
-    return false;
+    return {finding};
   }
 }
 
@@ -54,65 +56,82 @@ bool has_pinned_base(const Locker& locker, const Recipe& recipe) {
 
 }  // namespace
 
-Findings preflight(Workspace& workspace) {
-  const auto& recipe = workspace.recipe();
-  const bool offline = workspace.store().offline();
-  Locker locker{workspace, {}};
-  if (auto findings = judge_names(recipe); has_error(findings) && !has_pinned_base(locker, recipe) && !offline) {
-    return findings;  // no reason to wait for a registry or a clone
-  }
-  Findings skipped;
-  const bool has_images =
-      attempt([&] { locker.pin_images(); }, "the images are judged by their names", offline, skipped);
-  fs::path source;
-  attempt(
-      [&] {
-        locker.pin_source();
-        source = workspace.source(locker.lock());
-      },
-      "the source was not read", offline, skipped);
+Findings judge_names(const Recipe& recipe) {
+  const auto runtime = recipe.runtime.empty() ? std::nullopt : std::optional{base_facts(recipe.runtime)};
+  return check_stack(recipe, base_facts(recipe.base), runtime);
+}
 
-  auto lock = locker.lock();
-  if (locker.previous() && locker.previous()->recipe == lock.recipe) {
+const Preflight::Images& Preflight::images(const Recipe& recipe, Locker& locker) {
+  const std::vector<std::string> key{recipe.base, recipe.runtime, std::string{recipe.platform.name},
+                                     recipe.torch == "base" ? recipe.torch : "", locker.previous() ? recipe.cell : ""};
+  if (const auto known = m_images.find(key); known != m_images.end()) {
+    return known->second;
+  }
+  auto skipped = attempt([&] { locker.pin_images(); }, "the images are judged by their names", m_options.offline);
+  if (skipped.empty()) {
+    return m_images[key] = {locker.lock().base, locker.lock().runtime};
+  }
+  const auto runtime = recipe.runtime.empty() ? std::nullopt : std::optional{ImagePin{base_facts(recipe.runtime)}};
+  return m_images[key] = {{base_facts(recipe.base)}, runtime, std::move(skipped)};
+}
+
+Preflight::Source& Preflight::source(const std::shared_ptr<Workspace>& workspace, Locker& locker) {
+  std::vector<std::string> key;
+  for (const auto& download : workspace->recipe().downloads) {
+    key.insert(key.end(), {download.url, download.sha256, download.to, download.unpack ? "unpack" : ""});
+  }
+  if (const auto known = m_sources.find(key); known != m_sources.end()) {
+    return known->second;
+  }
+  fs::path root;
+  const auto fetch = [&] {
+    locker.pin_source();
+    root = workspace->source(locker.lock());
+  };
+  auto skipped = attempt(fetch, "the source was not read", m_options.offline);
+  return m_sources[key] = {workspace, root, std::move(skipped)};
+}
+
+void Preflight::judge(const Recipe& recipe, Report& report) {
+  report.ignore(recipe.ignore);
+  const auto workspace = std::make_shared<Workspace>(recipe, m_options, m_progress);
+  Locker locker{*workspace, m_lock_options};
+  if (!m_options.offline && !has_pinned_base(locker, recipe) && refuses(judge_names(recipe), report)) {
+    return;  // no reason to wait for a registry or a clone
+  }
+  const auto& [base, runtime, images_skipped] = images(recipe, locker);
+  Lock lock{.base = base, .runtime = runtime};
+  if (locker.previous() && locker.previous()->recipe == locker.lock().recipe) {
     lock.packages = locker.previous()->packages;
   }
-  if (!has_images) {
-    lock.base = {base_facts(recipe.base)};
-    lock.runtime = recipe.runtime.empty() ? std::nullopt : std::optional{ImagePin{base_facts(recipe.runtime)}};
-  }
-  auto findings = judge(recipe, lock, source);
-  std::ranges::move(without_ignored(skipped, recipe), std::back_inserter(findings));
-  return findings;
+  auto& [owner, root, source_skipped, scans] = source(workspace, locker);
+  const auto* scan = root.empty() ? nullptr : &scans.try_emplace(recipe.build, recipe, root).first->second;
+  report.add(judge_locked(recipe, lock, scan));
+  report.add(images_skipped);
+  report.add(source_skipped);
 }
 
 std::optional<Lock> lock_and_check(Workspace& workspace, const LockOptions& options, Report& report) {
   const auto& recipe = workspace.recipe();
-  const auto refuses = [&](const Findings& findings) {
-    if (has_error(findings)) {
-      report.add(findings);
-    }
-    return has_error(findings);
-  };
   workspace.progress().stage("Locking and checking " + recipe.name);
   report.ignore(recipe.ignore);
   Locker locker{workspace, options};
-  if (!has_pinned_base(locker, recipe) && refuses(judge_names(recipe))) {
+  if (!has_pinned_base(locker, recipe) && refuses(judge_names(recipe), report)) {
     return std::nullopt;
   }
   locker.pin_images();
-  if (refuses(judge(recipe, locker.lock(), {}))) {
+  if (refuses(judge_locked(recipe, locker.lock(), nullptr), report)) {
     return std::nullopt;
   }
   locker.pin_source();
-  const auto source = workspace.source(locker.lock());
-  if (refuses(judge(recipe, locker.lock(), source))) {
+  const SourceScan source{recipe, workspace.source(locker.lock())};
+  if (refuses(judge_locked(recipe, locker.lock(), &source), report)) {
     return std::nullopt;
   }
   locker.pin_packages();
   locker.save();
-  const auto findings = judge(recipe, locker.lock(), source);
-  report.add(findings);
-  return has_error(findings) ? std::nullopt : std::optional{locker.lock()};
+  report.add(judge_locked(recipe, locker.lock(), &source));
+  return has_error(report.findings()) ? std::nullopt : std::optional{locker.lock()};
 }
 
 }  // namespace cuimg

@@ -1,13 +1,48 @@
 #pragma once
 
+#include <map>
+#include <memory>
+
+#include "check/check.hpp"
 #include "report/report.hpp"
 #include "resolve/locker.hpp"
 
 namespace cuimg {
 
-// Judges the recipe by its lock, its images' configs and its source, as far as they can be had. It pulls no layer,
-// and writes no lock.
-[[nodiscard]] Findings preflight(Workspace& workspace);
+// What the tables say of the recipe, going by the names of its images. It reads no file.
+[[nodiscard]] Findings judge_names(const Recipe& recipe);
+
+// Judges the cells of one recipe file by their lock, their images' configs and their source, as far as these can be
+// had. What cells share is fetched and scanned once. It pulls no layer, and writes no lock.
+class Preflight {
+public:
+  Preflight(WorkspaceOptions options, Progress& progress) : m_options{std::move(options)}, m_progress{progress} {}
+
+  void judge(const Recipe& recipe, Report& report);
+
+private:
+  struct Images {
+    ImagePin base;
+    std::optional<ImagePin> runtime;
+    Findings skipped;
+  };
+
+  struct Source {
+    std::shared_ptr<Workspace> owner;
+    fs::path root;  // empty if it could not be had
+    Findings skipped;
+    std::map<std::string, SourceScan> scans;  // by the recipe's `build`
+  };
+
+  const Images& images(const Recipe& recipe, Locker& locker);
+  Source& source(const std::shared_ptr<Workspace>& workspace, Locker& locker);
+
+  WorkspaceOptions m_options;
+  Progress& m_progress;
+  LockOptions m_lock_options{.save = false};
+  std::map<std::vector<std::string>, Images> m_images;  // both by the values that decide them
+  std::map<std::vector<std::string>, Source> m_sources;
+};
 
 // Locks the recipe, with the preflight between the steps. Gives no lock if it finds an error.
 [[nodiscard]] std::optional<Lock> lock_and_check(Workspace& workspace, const LockOptions& options, Report& report);

@@ -28,9 +28,4 @@ Findings check_stack(const Recipe& recipe, const BaseFacts& base, const std::opt
   return findings;
 }
 
-Findings without_ignored(Findings findings, const Recipe& recipe) {
-  std::erase_if(findings, [&](const Finding& finding) { return std::ranges::count(recipe.ignore, finding.id) > 0; });
-  return findings;
-}
-
 }  // namespace cuimg

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/facts.hpp"
+#include "check/project.hpp"
 #include "recipe/recipe.hpp"
 #include "report/finding.hpp"
 
@@ -16,13 +17,19 @@ namespace cuimg {
 [[nodiscard]] Findings check_stack(const Recipe& recipe, const BaseFacts& base,
                                    const std::optional<BaseFacts>& runtime);
 
-// Reads the source without running it. `source_root` is the patched tree, above the recipe's `subdir`.
-// `installed` names the locked system and Python packages, and is empty without a lock.
-[[nodiscard]] Findings check_source(const Recipe& recipe, const BaseFacts& base,
-                                    const std::filesystem::path& source_root,
-                                    const std::vector<std::string>& installed);
+// A source, read without running it. It serves every recipe with the same `subdir` and `build`.
+class SourceScan {
+public:
+  // `root` is the patched tree, above the recipe's `subdir`.
+  SourceScan(const Recipe& recipe, const std::filesystem::path& root);
 
-// Drops the findings whose id is in the recipe's `ignore`.
-[[nodiscard]] Findings without_ignored(Findings findings, const Recipe& recipe);
+  // `installed` names the locked system and Python packages, and is empty without a lock.
+  [[nodiscard]] Findings check(const Recipe& recipe, const BaseFacts& base,
+                               const std::vector<std::string>& installed) const;
+
+private:
+  Project m_project;
+  std::vector<Mention> m_includes;
+};
 
 }  // namespace cuimg

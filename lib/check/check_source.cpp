@@ -17,11 +17,11 @@ namespace {
 
 class SourceCheck {
 public:
-  SourceCheck(const Recipe& recipe, const BaseFacts& base, const fs::path& root)
+  SourceCheck(const Recipe& recipe, const BaseFacts& base, const Project& project, const std::vector<Mention>& includes)
       : m_recipe{recipe},
         m_stack{stack_of(recipe, base, std::nullopt)},
-        m_project{root, recipe.source.subdir, recipe.build},
-        m_includes{outside_includes(m_project)},
+        m_project{project},
+        m_includes{includes},
         m_limits{limits_of(m_project, m_includes, recipe)} {}
 
   Findings run(const std::vector<std::string>& installed) && {
@@ -201,17 +201,20 @@ private:
 
   const Recipe& m_recipe;
   Stack m_stack;
-  Project m_project;
-  std::vector<Mention> m_includes;
+  const Project& m_project;
+  const std::vector<Mention>& m_includes;
   std::vector<Limit> m_limits;
   Findings m_findings;
 };
 
 }  // namespace
 
-Findings check_source(const Recipe& recipe, const BaseFacts& base, const fs::path& source_root,
-                      const std::vector<std::string>& installed) {
-  return SourceCheck{recipe, base, source_root}.run(installed);
+SourceScan::SourceScan(const Recipe& recipe, const fs::path& root)
+    : m_project{root, recipe.source.subdir, recipe.build}, m_includes{outside_includes(m_project)} {}
+
+Findings SourceScan::check(const Recipe& recipe, const BaseFacts& base,
+                           const std::vector<std::string>& installed) const {
+  return SourceCheck{recipe, base, m_project, m_includes}.run(installed);
 }
 
 }  // namespace cuimg

@@ -26,7 +26,7 @@ struct Need {
 [[nodiscard]] bool names_a_wheel(const Project& project);
 
 // What the recipe and its base do not give yet. `includes` are from outside_includes(), `installed` as in
-// check_source().
+// SourceScan::check().
 [[nodiscard]] std::vector<Need> unmet_needs(const Project& project, const std::vector<Mention>& includes,
                                             const Recipe& recipe, const BaseFacts& base,
                                             const std::vector<std::string>& installed);

@@ -50,10 +50,12 @@ bool adds_toolkit(const Recipe& recipe) {
 bool Stack::keeps_base_torch() const { return torch == "base" || (!torch.empty() && torch == base.torch); }
 
 Stack stack_of(const Recipe& recipe, const BaseFacts& base, const std::optional<BaseFacts>& runtime) {
+  const bool is_plain = recipe.torch != "base" && !recipe.torch.empty() && !text::contains(recipe.torch, "+");
+  const bool lacks_cuda = is_plain && !plain_torch_has_cuda(recipe.platform, recipe.torch);
   return {.base = base,
           .runtime = runtime,
           .python = recipe.python,
-          .torch = recipe.torch,
+          .torch = recipe.torch + (lacks_cuda ? "+cpu" : ""),
           .archs = recipe.archs,
           .compiler = host_compiler(recipe),
           .adds_toolkit = adds_toolkit(recipe)};

@@ -110,7 +110,7 @@ PackageManager Workspace::package_manager(const Lock& lock, bool of_runtime) {
     require_network(m_store, "resolving system packages");
     const auto* definition = of_runtime && lock.runtime ? nullptr : find_base_definition(lock.base.facts.name);
     return definition != nullptr
-               ? debian_package_manager(definition->suite)(arguments)
+               ? debian_package_manager(definition->suite, lock.platform)(arguments)
                : ask_in_container(of_runtime ? runtime_image(lock) : base_image(lock), arguments, *this);
   };
 }

@@ -26,6 +26,7 @@ public:
   Workspace(Recipe recipe, WorkspaceOptions options, Progress& progress);
 
   [[nodiscard]] const Recipe& recipe() const { return m_recipe; }
+  [[nodiscard]] const WorkspaceOptions& options() const { return m_options; }
   [[nodiscard]] Store& store() { return m_store; }
   [[nodiscard]] Progress& progress() const { return m_store.progress(); }
   [[nodiscard]] const Engine& engine();

@@ -113,7 +113,7 @@ InitResult init_recipe(InitRequest request, Store& store) {
     }
     return {.findings = std::move(result.findings)};
   }
-  std::ranges::move(check_source(recipe, base, root.path(), {}), std::back_inserter(result.findings));
+  std::ranges::move(SourceScan{recipe, root.path()}.check(recipe, base, {}), std::back_inserter(result.findings));
   write_new_file(given.file, result.text);
   return result;
 }

@@ -197,7 +197,8 @@ private:
     CellLocks result;
     std::size_t pins = 0;
     for (const auto& entry : root["cells"]) {
-      auto& lock = result[checked(entry.first, "cells", entry.first.Scalar(), word_pattern)] = cell(entry.second, shared);
+      auto& lock = result[checked(entry.first, "cells", entry.first.Scalar(), word_pattern)] =
+          cell(entry.second, shared);
       pins += shared.source.submodules.size() + shared.patches.size();
       for (const auto& use : entry.second["packages"]) {
         const auto found = known.find(use.second.Scalar());

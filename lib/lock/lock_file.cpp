@@ -21,9 +21,13 @@ void LockFile::write() {
   }
 }
 
+bool LockFile::has(const std::string& cell, const Lock& lock) const {
+  return m_cells.contains(cell) && to_yaml(m_cells.at(cell)) == to_yaml(lock);
+}
+
 void LockFile::put(const std::string& cell, const Lock& lock) {
   m_renewed.insert(cell);
-  if (const auto old = m_cells.find(cell); old != m_cells.end() && to_yaml(old->second) == to_yaml(lock)) {
+  if (has(cell, lock)) {
     return;
   }
   std::erase_if(m_cells, [&](const auto& other) { return cell.empty() || other.first.empty(); });

@@ -24,6 +24,8 @@ public:
   void put(const std::string& cell, const Lock& lock);
   void keep_only(const std::set<std::string>& cells);
 
+  [[nodiscard]] bool has(const std::string& cell, const Lock& lock) const;
+
   // The lock of this cell, or else of one with the same values, such as the lock that a wheel is published with.
   [[nodiscard]] std::optional<Lock> find(const std::string& cell, const std::string& checksum) const;
 

@@ -16,4 +16,7 @@ struct CellOptions {
 // should be new. Gives the lock, if it got that far.
 std::optional<Lock> build_cell(const Recipe& recipe, const CellOptions& options, Report& report, Progress& progress);
 
+// If the folder is new, git is told to ignore it, so that it is no part of a later build's source.
+void make_output_folder(const fs::path& output);
+
 }  // namespace cuimg

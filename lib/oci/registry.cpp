@@ -15,7 +15,6 @@ using nlohmann::json;
 
 constexpr int deepest_index = 4;
 constexpr int deepest_json = 64;
-constexpr std::string_view wanted_platform = "linux/amd64";
 
 struct Document {
   std::string digest;
@@ -37,8 +36,8 @@ std::string platform_of(const json& object) {
 
 class ImageReader {
 public:
-  ImageReader(ImageReference image, Store& store)
-      : m_image{std::move(image)}, m_store{store}, m_session{m_image, store.http()} {}
+  ImageReader(ImageReference image, std::string_view platform, Store& store)
+      : m_image{std::move(image)}, m_platform{platform}, m_store{store}, m_session{m_image, store.http()} {}
 
   ImageInfo read() {
     auto manifest =
@@ -47,7 +46,7 @@ public:
       manifest = load("manifests/", choose_platform(manifest.content.at("manifests")));
     }
     const auto config = load("blobs/", manifest.content.at("config").at("digest")).content;
-    if (!platform_of(config).starts_with(wanted_platform)) {
+    if (!platform_of(config).starts_with(m_platform)) {
       throw other_platforms({platform_of(config)});
     }
     const auto settings = field<json>(config, "config");
@@ -99,8 +98,8 @@ private:
     for (const auto& entry : entries) {
       digests.emplace(entry.contains("platform") ? platform_of(entry.at("platform")) : "", entry.at("digest"));
     }
-    if (const auto found = digests.lower_bound(std::string{wanted_platform});
-        found != digests.end() && found->first.starts_with(wanted_platform)) {
+    if (const auto found = digests.lower_bound(m_platform);
+        found != digests.end() && found->first.starts_with(m_platform)) {
       return found->second;
     }
     if (digests.contains("")) {
@@ -115,21 +114,22 @@ private:
 
   [[nodiscard]] Error other_platforms(const std::vector<std::string>& offered) const {
     return {ExitCode::failed, "image-not-found",
-            fmt::format("{} is for {}, not for {}", to_string(m_image), text::join(offered, ", "), wanted_platform),
-            "choose an image for x86-64"};
+            fmt::format("{} is for {}, not for {}", to_string(m_image), text::join(offered, ", "), m_platform),
+            "choose an image for " + m_platform};
   }
 
   ImageReference m_image;
+  std::string m_platform;
   Store& m_store;
   RegistrySession m_session;
 };
 
 }  // namespace
 
-ImageInfo inspect_image(const std::string& reference, Store& store) {
+ImageInfo inspect_image(const std::string& reference, Store& store, std::string_view platform) {
   const auto image = parse_image_reference(reference);
   try {
-    return ImageReader{image, store}.read();
+    return ImageReader{image, platform, store}.read();
   } catch (const json::exception&) {
     throw bad_reply(image.registry, fmt::format("for {} is not an OCI or Docker v2 image", to_string(image)));
   }

@@ -12,13 +12,17 @@ constexpr auto oldest_glibc = "2.17";
 
 }  // namespace
 
-Pins resolve_conda(const std::vector<std::string>& specs, const std::string& glibc, Store& store) {
+Pins resolve_conda(const std::vector<std::string>& specs, const std::string& glibc, const Platform& platform,
+                   Store& store) {
   if (specs.empty()) {
     return {};
   }
   require_network(store, "resolving conda packages");
-  std::vector<std::string> arguments{store.home() / "conda", "solve", glibc.empty() ? oldest_glibc : glibc};
-  arguments.insert(arguments.end(), specs.begin(), specs.end());
+  std::vector<std::string> arguments{store.home() / "conda", "solve", std::string{platform.conda},
+                                     glibc.empty() ? oldest_glibc : glibc};
+  for (const auto& spec : specs) {  // the names of compilers and their libraries end in the platform's
+    arguments.push_back(text::replace_all(spec, linux_amd64.conda, platform.conda));
+  }
   return parse_pins(run_resolver(tool_script(script, arguments, store), "resolving " + text::join(specs, ", "),
                                  "choose a version that conda-forge has"));
 }

@@ -9,7 +9,8 @@
 namespace cuimg {
 
 // Solves against conda-forge, for a system with this glibc (which may be unknown).
-[[nodiscard]] Pins resolve_conda(const std::vector<std::string>& specs, const std::string& glibc, Store& store);
+[[nodiscard]] Pins resolve_conda(const std::vector<std::string>& specs, const std::string& glibc,
+                                 const Platform& platform, Store& store);
 
 [[nodiscard]] std::vector<Download> locate_conda(const Pins& pins, Store& store);
 

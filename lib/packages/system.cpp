@@ -44,8 +44,8 @@ std::vector<std::string> snapshot_urls(const Pin& pin, const std::string& distro
 
 }  // namespace
 
-PackageManager debian_package_manager(const std::string& suite) {
-  return [suite](const std::vector<std::string>& arguments) {
+PackageManager debian_package_manager(const std::string& suite, const Platform& platform) {
+  return [suite, platform](const std::vector<std::string>& arguments) {
     const TempDir work;
     write_file(work / "system.sh", data::read(system_script));
     write_file(work / "arguments", text::join(arguments, "\n"));
@@ -53,7 +53,8 @@ PackageManager debian_package_manager(const std::string& suite) {
                                                 "Acquire::Check-Valid-Until"}})
                                       .out);
     Invocation mmdebstrap{
-        .argv = {"mmdebstrap", "--mode=chrootless", "--variant=extract", "--architectures=amd64", "--skip=update",
+        .argv = {"mmdebstrap", "--mode=chrootless", "--variant=extract",
+                 fmt::format("--architectures={}", platform.debian), "--skip=update", "--skip=check/qemu",
                  "--skip=check/chrootless", "--aptopt=./apt.conf",
                  R"(--setup-hook=APT_CONFIG=$MMDEBSTRAP_APT_CONFIG xargs -d '\n' sh system.sh <arguments >answer)",
                  suite, "/dev/null"},

@@ -16,7 +16,7 @@ inline constexpr auto system_script = "lib/packages/data/system.sh";
 inline constexpr auto system_packages_fix = "check the names in `packages`: they are the base's own, for apt or dnf";
 
 // apt for an empty root of a Debian suite, with the mirrors and proxy of the host's apt.
-[[nodiscard]] PackageManager debian_package_manager(const std::string& suite);
+[[nodiscard]] PackageManager debian_package_manager(const std::string& suite, const Platform& platform);
 
 [[nodiscard]] Pins resolve_system(const std::vector<std::string>& packages, const PackageManager& manager);
 

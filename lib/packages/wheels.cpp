@@ -27,10 +27,13 @@ PipSettings settings_for(const std::vector<std::string>& versions) {
 }
 
 // The newest platform that uv knows and this glibc serves.
-std::string platform_for(const std::string& glibc) {
+std::string platform_for(const WheelQuery& query) {
   int minor = 28;
-  RE2::PartialMatch(glibc, R"(^2\.(\d+))", &minor);
-  return fmt::format("x86_64-manylinux_2_{}", minor < 28 ? 17 : minor < 31 ? 28 : std::min(minor, 40));
+  RE2::PartialMatch(query.glibc, R"(^2\.(\d+))", &minor);
+  return fmt::format("{}-manylinux_2_{}", query.platform.machine,
+                     minor < 28   ? 17
+                     : minor < 31 ? 28
+                                  : std::min(minor, 40));
 }
 
 // Index URLs go by the environment, where other users cannot see a credential in them.
@@ -38,7 +41,7 @@ Invocation uv_compile(const WheelQuery& query, const PipSettings& settings, cons
   Invocation uv{.argv = {resolver_tools(store) / "bin/uv", "pip", "compile", "--quiet", "--no-config", "--system-certs",
                          "--python=python3", "--no-python-downloads", "--only-binary=:all:",
                          "--index-strategy=unsafe-best-match", "--python-version", query.python, "--python-platform",
-                         platform_for(query.glibc), "--overrides=overrides.in", "--excludes=excludes.in"},
+                         platform_for(query), "--overrides=overrides.in", "--excludes=excludes.in"},
                 .env = {{"UV_CACHE_DIR", store.home() / "uv"}},
                 .cwd = folder};
   if (settings.index_urls.empty()) {
@@ -142,12 +145,13 @@ std::vector<Download> locate_wheels(const Pins& pins, Store& store) {
   return downloads;
 }
 
-std::string torch_requirement(const std::string& torch) {
+std::string torch_requirement(const std::string& torch, const Platform& platform) {
   const auto plus = std::min(torch.find('+'), torch.size());
   const auto release = torch.substr(0, plus);
   const bool minor_only = std::ranges::count(release, '.') == 1;
   const auto flavour = torch.substr(plus);
-  if (flavour.empty() || flavour.substr(1) == plain_torch_flavour(minor_only ? release + ".0" : release)) {
+  const auto plain = plain_torch_has_cuda(platform, release) ? plain_torch_flavour(release) : "cpu";
+  if (flavour.empty() || flavour.substr(1) == plain) {
     return fmt::format("torch=={}{}", release, minor_only ? ".*" : "");
   }
   return fmt::format("torch=={}{}{}", release, minor_only ? ".0" : "", flavour);

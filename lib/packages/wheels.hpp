@@ -15,6 +15,7 @@ struct WheelQuery {
   Pins preferred;                      // kept where they still fit
   std::vector<std::string> overrides;  // replace every other requirement of the same package
   std::vector<std::string> excludes;   // packages that are there already
+  Platform platform = linux_amd64;
 };
 
 // Resolves with uv, against the indexes that the host's pip uses. Takes wheels only, so it runs no package's code.
@@ -24,6 +25,6 @@ struct WheelQuery {
 [[nodiscard]] std::vector<Download> locate_wheels(const Pins& pins, Store& store);
 
 // "torch==2.11.0" for a recipe's 2.11.0+cu130, since that flavour is the plain wheel.
-[[nodiscard]] std::string torch_requirement(const std::string& torch);
+[[nodiscard]] std::string torch_requirement(const std::string& torch, const Platform& platform = linux_amd64);
 
 }  // namespace cuimg

@@ -22,9 +22,9 @@ struct Label {
   const char* dropped;  // a pattern
 };
 
-constexpr std::array labels{Label{"base", "", ".*/|@.*"},    Label{"runtime", "runtime-", ".*/|@.*"},
-                            Label{"platform", "", ".*/"},    Label{"python", "py", ""},
-                            Label{"torch", "torch", ""},     Label{"archs", "sm", "[.+]"}};
+constexpr std::array labels{Label{"base", "", ".*/|@.*"}, Label{"runtime", "runtime-", ".*/|@.*"},
+                            Label{"platform", "", ".*/"}, Label{"python", "py", ""},
+                            Label{"torch", "torch", ""},  Label{"archs", "sm", "[.+]"}};
 
 std::string with_mark(const std::string& name, std::size_t longest, const std::string& source) {
   return name.substr(0, longest - mark_length - 1) + "-" + sha256(source).substr(0, mark_length);
@@ -38,7 +38,7 @@ std::string label_of(const Label& label, std::string value) {
   RE2::GlobalReplace(&value, unsafe, " ");
   value = text::join(text::split(value, " "), "-");
   const bool usable = !value.empty() && value.front() != '.';
-  return !usable ? with_mark(label.key, longest_label, whole)
+  return !usable                        ? with_mark(label.key, longest_label, whole)
          : value.size() > longest_label ? with_mark(value, longest_label, whole)
                                         : value;
 }

@@ -162,8 +162,8 @@ SourceSpec read_source(const Value& map, const fs::path& folder) {
           {"ref",
            [&](auto& v) {
              only_with(v, Kind::git, "ref", "git");
-             source.ref =
-                 v.matching(R"([^\x00-\x20\x7f~^:?\[\\-][^\x00-\x20\x7f~^:?\[\\]*)", "a tag, a branch, a commit, or a pattern of tags such as v*");
+             source.ref = v.matching(R"([^\x00-\x20\x7f~^:?\[\\-][^\x00-\x20\x7f~^:?\[\\]*)",
+                                     "a tag, a branch, a commit, or a pattern of tags such as v*");
            }},
           {"sha256",
            [&](auto& v) {
@@ -260,7 +260,8 @@ std::vector<RecipeKey> recipe_keys(const fs::path& folder) {
   return {
       {"name",
        [](V v, R& r) {
-         r.name = v.matching("[A-Za-z0-9]([A-Za-z0-9._-]{0,98}[A-Za-z0-9])?", "letters and digits, joined by '-', '_' or '.'");
+         r.name = v.matching("[A-Za-z0-9]([A-Za-z0-9._-]{0,98}[A-Za-z0-9])?",
+                             "letters and digits, joined by '-', '_' or '.'");
        },
        nullptr, "my-extension"},
       {"base", [](V v, R& r) { r.base = read_image(v); }, take<&R::base>, "debian12-cuda13.0"},
@@ -274,7 +275,9 @@ std::vector<RecipeKey> recipe_keys(const fs::path& folder) {
        },
        take<&R::downloads>},
       {"python",
-       [](V v, R& r) { r.python = v.matching(R"(3\.([6-9]|[1-9]\d)(\.\d{1,3})?)", "a version from 3.6 on, such as 3.12"); },
+       [](V v, R& r) {
+         r.python = v.matching(R"(3\.([6-9]|[1-9]\d)(\.\d{1,3})?)", "a version from 3.6 on, such as 3.12");
+       },
        take<&R::python>},
       {"torch",
        [](V v, R& r) {
@@ -288,7 +291,8 @@ std::vector<RecipeKey> recipe_keys(const fs::path& folder) {
       {"jobs", [](V v, R& r) { read_jobs(v, r.jobs); }, take<&R::jobs>},
       {"packages", read_packages, take<&R::system_packages, &R::runtime_packages, &R::pip_packages>},
       {"env", [](V v, R& r) { read_env(v, r.env); }, take<&R::env>},
-      {"build", [](V v, R& r) { r.build = v.matching(R"((?s).*\S.*)", "a shell command that makes a wheel"); }, take<&R::build>},
+      {"build", [](V v, R& r) { r.build = v.matching(R"((?s).*\S.*)", "a shell command that makes a wheel"); },
+       take<&R::build>},
       {"wheel", [](V v, R& r) { read_wheel(v, r.wheel); }, take<&R::wheel>},
       {"smoke", [=](V v, R& r) { read_smoke(v, folder, r); }, take<&R::smoke_imports, &R::smoke_script>},
       {"ignore",

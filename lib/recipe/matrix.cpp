@@ -12,9 +12,7 @@ namespace {
 constexpr std::size_t most_cells = 1000;
 
 // Equal values of a key share one Setting, so that settings are compared by address.
-bool has_all(const Combination& cell, const Combination& settings) {
-  return std::ranges::includes(cell, settings);
-}
+bool has_all(const Combination& cell, const Combination& settings) { return std::ranges::includes(cell, settings); }
 
 bool agrees(const Combination& cell, const Combination& settings) {
   return std::ranges::all_of(settings, [&](const auto& entry) {
@@ -136,8 +134,9 @@ private:
       for (const auto& [key, value] : item.fields(m_keys)) {
         const auto [setting, is_new] = intern(key, value);
         if (is_new && !may_add_values) {
-          value.refuse(fmt::format("the matrix gives no cell '{}: {:.200}', so this excludes nothing", key, setting->text),
-                       "name a value that the matrix has, or remove the entry");
+          value.refuse(
+              fmt::format("the matrix gives no cell '{}: {:.200}', so this excludes nothing", key, setting->text),
+              "name a value that the matrix has, or remove the entry");
         }
         entry[key] = setting;
       }

@@ -23,6 +23,8 @@ int Recipe::line_of(std::string key) const {
   return lines.at(key);
 }
 
+std::string full_name(const Recipe& recipe) { return recipe.name + (recipe.cell.empty() ? "" : "-") + recipe.cell; }
+
 void at_line(const Recipe& recipe, const std::string& key, const std::function<void()>& work) {
   try {
     work();

@@ -77,6 +77,9 @@ struct Recipe {
   [[nodiscard]] int line_of(std::string key) const;
 };
 
+// The name, and the cell's if there is one: for files that each cell has its own of.
+[[nodiscard]] std::string full_name(const Recipe& recipe);
+
 // Runs `work`. An Error from it that names no place gets the line of the recipe's `key`.
 void at_line(const Recipe& recipe, const std::string& key, const std::function<void()>& work);
 

@@ -42,7 +42,8 @@ Document::Document(std::string_view text, std::filesystem::path file) : m_file{s
 
 Value Document::root() { return {*this, m_root, "", m_root.IsNull() ? YAML::Mark{} : m_root.Mark()}; }
 
-void Document::refuse(const YAML::Mark& mark, const std::string& message, const std::string& fix, const std::string& id) const {
+void Document::refuse(const YAML::Mark& mark, const std::string& message, const std::string& fix,
+                      const std::string& id) const {
   Finding finding{.id = id,
                   .message = message,
                   .fix = fix,

@@ -23,7 +23,8 @@ public:
 private:
   friend Value;
 
-  [[noreturn]] void refuse(const YAML::Mark& mark, const std::string& message, const std::string& fix, const std::string& id = "invalid-recipe") const;
+  [[noreturn]] void refuse(const YAML::Mark& mark, const std::string& message, const std::string& fix,
+                           const std::string& id = "invalid-recipe") const;
 
   std::filesystem::path m_file;
   std::string m_text;
@@ -57,7 +58,8 @@ public:
   // On one line, with a mapping's keys in order.
   [[nodiscard]] std::string flow() const;
 
-  [[noreturn]] void refuse(const std::string& message, const std::string& fix, const std::string& id = "invalid-recipe") const;
+  [[noreturn]] void refuse(const std::string& message, const std::string& fix,
+                           const std::string& id = "invalid-recipe") const;
 
 private:
   friend Document;

@@ -8,6 +8,7 @@
 
 #include "build/build.hpp"
 #include "build/preflight.hpp"
+#include "process/process.hpp"
 #include "reproduce/compare.hpp"
 
 namespace cuimg {
@@ -43,11 +44,30 @@ Built read_built(const std::string& report_text, const fs::path& folder) {
 }
 
 // Everything about this process and its children that another person's machine could have otherwise.
-void vary_environment() {
-  umask(umask(0) == 077 ? 002 : 077);
-  setenv("TZ", "Pacific/Kiritimati", 1);
-  setenv("LC_ALL", "POSIX", 1);
-}
+class VariedEnvironment {
+public:
+  VariedEnvironment() : m_umask{umask(0)} {
+    umask(m_umask == 077 ? 002 : 077);
+    for (const auto& [name, value] : {std::pair{"TZ", "Pacific/Kiritimati"}, {"LC_ALL", "POSIX"}}) {
+      m_variables[name] = env_var(name);
+      setenv(name, value, 1);
+    }
+  }
+
+  ~VariedEnvironment() {
+    umask(m_umask);
+    for (const auto& [name, value] : m_variables) {
+      value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());
+    }
+  }
+
+  VariedEnvironment(const VariedEnvironment&) = delete;
+  VariedEnvironment& operator=(const VariedEnvironment&) = delete;
+
+private:
+  mode_t m_umask;
+  std::map<std::string, std::optional<std::string>> m_variables;
+};
 
 // Another number of jobs, and never more than the recipe allows.
 Jobs vary(Jobs jobs) {
@@ -86,6 +106,7 @@ void compare(const Built& first, const Built& second, Report& report) {
 
 void reproduce(const Recipe& recipe, const WorkspaceOptions& options, const fs::path& against, Report& report,
                Progress& progress) {
+  at_line(recipe, "platform", [&] { require_host(recipe.platform, "the build"); });
   const TempDir folders{cuimg_home() / "tmp"};
   const auto build_into = [&](const std::string& name, const LockOptions& lock_options,
                               const CompileOptions& compile) -> std::optional<Built> {
@@ -94,7 +115,7 @@ void reproduce(const Recipe& recipe, const WorkspaceOptions& options, const fs::
     if (const auto lock = lock_and_check(workspace, lock_options, own)) {
       build(workspace, *lock,
             {.output = folders / name,
-             .log = cuimg_home() / "logs" / (recipe.name + "-reproduce.log"),
+             .log = cuimg_home() / "logs" / (full_name(recipe) + "-reproduce.log"),
              .compile = compile},
             own);
     }
@@ -117,7 +138,7 @@ void reproduce(const Recipe& recipe, const WorkspaceOptions& options, const fs::
     return;
   }
   progress.stage("Building again, with no cache");
-  vary_environment();
+  const VariedEnvironment varied;
   if (const auto second = build_into("second", {.frozen = true}, {.jobs = vary(recipe.jobs), .read_cache = false})) {
     compare(*first, *second, report);
   }

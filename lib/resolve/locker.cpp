@@ -7,21 +7,50 @@
 #include "base/definition.hpp"
 #include "fetch/python_index.hpp"
 #include "files/sha256.hpp"
-#include "lock/format.hpp"
 #include "oci/registry.hpp"
 #include "report/error.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
 
+namespace {
+
+LockFile& open_lock(const fs::path& recipe_file, const LockOptions& options) {
+  const auto path = options.file.empty() ? lock_path(recipe_file) : options.file;
+  auto& file = options.open_files->try_emplace(path, path).first->second;
+  file.read();
+  return file;
+}
+
+const ImagePin* image_named(const Lock& lock, const std::string& name) {
+  return lock.base.facts.name == name                       ? &lock.base
+         : lock.runtime && lock.runtime->facts.name == name ? &*lock.runtime
+                                                            : nullptr;
+}
+
+}  // namespace
+
+void drop_former_cells(const fs::path& recipe_file, const LockOptions& options) {
+  std::set<std::string> names;
+  std::ranges::transform(load_recipes(recipe_file), std::inserter(names, names.end()), &Recipe::cell);
+  const auto is_former = [&](const auto& cell) { return !names.contains(cell.first); };
+  if (auto& file = open_lock(recipe_file, options); !options.frozen && std::ranges::any_of(file.cells(), is_former)) {
+    const FileLock turn{recipe_file};
+    file.read();
+    file.keep_only(names);
+    file.write();
+  }
+}
+
 Locker::Locker(Workspace& workspace, LockOptions options)
     : m_workspace{workspace},
       m_recipe{workspace.recipe()},
       m_options{std::move(options)},
-      m_previous{load_lock(lock_path(m_recipe.file))},
-      m_lock{.recipe = checksum(m_recipe)} {
+      m_file{open_lock(m_recipe.file, m_options)},
+      m_lock{.recipe = checksum(m_recipe), .platform = m_recipe.platform} {
+  m_previous = m_file.find(m_recipe.cell, m_lock.recipe);
   if (!m_previous) {
-    refuse_if_frozen("there is no lock");
+    refuse_if_frozen(m_file.any() == nullptr ? "there is no lock" : "the lock is of other cells");
   } else if (m_previous->recipe != m_lock.recipe) {
     refuse_if_frozen("the recipe has changed since it was locked");
   }
@@ -36,15 +65,19 @@ bool Locker::moves(const std::string& name) const {
 }
 
 void Locker::check_update_names() const {
-  if (!m_previous || !m_options.update) {
+  if (m_file.any() == nullptr || !m_options.update || !m_file.renewed().empty()) {
     return;
   }
   std::vector<std::string> known{"base", "runtime", "source", "downloads"};
-  std::ranges::transform(m_previous->source.submodules, std::back_inserter(known), &SubmodulePin::path);
-  for (const auto& [name, set] : m_previous->packages) {
-    known.push_back(name);
-    std::ranges::transform(set.pins, std::back_inserter(known), &Pin::name);
+  std::ranges::transform(m_file.any()->source.submodules, std::back_inserter(known), &SubmodulePin::path);
+  for (const auto& cell : m_file.cells()) {
+    for (const auto& [name, set] : cell.second.packages) {
+      known.push_back(name);
+      std::ranges::transform(set.pins, std::back_inserter(known), &Pin::name);
+    }
   }
+  std::ranges::sort(known);
+  known.erase(std::unique(known.begin(), known.end()), known.end());
   for (const auto& given : *m_options.update) {
     if (std::ranges::find(known, normalize_project_name(given), normalize_project_name) == known.end()) {
       const auto near = text::nearest(given, known);
@@ -62,12 +95,23 @@ void Locker::refuse_if_frozen(const std::string& reason) const {
         {.id = "stale-lock",
          .message = reason + ", and --locked was given",
          .fix = fmt::format("run `cuimg lock {}` and commit the lock", text::shell_quote(m_recipe.file.string())),
-         .file = lock_path(m_recipe.file)}};
+         .file = m_file.path()}};
   }
 }
 
+// During an update, only the cells that have had theirs count.
+const Lock* Locker::sibling(const std::function<bool(const Lock&)>& fits) const {
+  for (const auto& [cell, lock] : m_file.cells()) {
+    if (cell != m_recipe.cell && lock.platform == m_lock.platform &&
+        (!m_options.update || m_file.renewed().contains(cell)) && fits(lock)) {
+      return &lock;
+    }
+  }
+  return nullptr;
+}
+
 ImagePin Locker::pin_image(const std::string& key, const std::string& name, const ImagePin* previous) {
-  if (previous != nullptr && previous->facts.name == name && !moves(key)) {
+  if (previous != nullptr && previous->facts.name == name && m_previous->platform == m_lock.platform && !moves(key)) {
     auto kept = *previous;
     kept.facts.packages = base_facts(name).packages;  // knowledge of cuimg's, which a lock does not hold
     return kept;
@@ -76,8 +120,12 @@ ImagePin Locker::pin_image(const std::string& key, const std::string& name, cons
   if (find_base_definition(name) != nullptr) {
     return {base_facts(name)};
   }
+  auto reference = name;
+  if (const auto* other = sibling([&](const Lock& lock) { return image_named(lock, name) != nullptr; })) {
+    reference = name.substr(0, name.find('@')) + "@" + image_named(*other, name)->digest;
+  }
   ImageInfo image;
-  at_line(m_recipe, key, [&] { image = inspect_image(name, m_workspace.store()); });
+  at_line(m_recipe, key, [&] { image = inspect_image(reference, m_workspace.store(), m_lock.platform.name); });
   return {base_facts(name, image.env, image.labels), image.digest, image.user};
 }
 
@@ -90,13 +138,13 @@ void Locker::pin_runtime() {
     }
   } else if (!m_recipe.runtime.empty()) {
     m_lock.runtime = pin_image("runtime", m_recipe.runtime, previous);
-  } else if (const auto sibling = runtime_sibling(m_recipe.base); sibling && m_recipe.torch != "base") {
+  } else if (const auto name = runtime_sibling(m_recipe.base); name && m_recipe.torch != "base") {
     const bool had_none = m_previous && m_previous->base.digest == m_lock.base.digest && previous == nullptr;
     if (had_none && !moves("runtime")) {
       return;
     }
     try {
-      m_lock.runtime = pin_image("runtime", *sibling, previous);
+      m_lock.runtime = pin_image("runtime", *name, previous);
     } catch (const Error& error) {
       // A mirror may hold the devel image alone. The final image is then the base with its compilers removed.
       if (error.finding().id != "image-not-found") {
@@ -111,16 +159,51 @@ void Locker::pin_images() {
   at_line(m_recipe, "runtime", [&] { pin_runtime(); });
 }
 
+const Lock* Locker::holder_of_source() const {
+  const auto* lock = m_file.any();
+  return lock != nullptr && lock->source_name == m_lock.source_name ? lock : nullptr;
+}
+
+// Waits until no other process is changing the lock of a matrix, and sees what they wrote.
+void Locker::take_turn() {
+  if (!m_turn && !m_recipe.cell.empty() && m_options.save && !m_options.frozen) {
+    m_turn.emplace(m_recipe.file);
+    m_file.read();
+  }
+}
+
+// The process that chooses the revision keeps its turn until it has saved, so that all cells get that one.
+void Locker::pin_revision() {
+  const auto pinned = [&] {
+    return holder_of_source() == nullptr ? std::nullopt : std::optional{holder_of_source()->source};
+  };
+  const auto before = pinned();
+  const auto moves_submodule = [&](const SubmodulePin& submodule) { return moves(submodule.path); };
+  if (!before ||
+      (m_file.renewed().empty() && (moves("source") || std::ranges::any_of(before->submodules, moves_submodule)))) {
+    take_turn();
+    m_chose_source = !pinned() || pinned() == before;
+  }
+  if (m_chose_source) {
+    at_line(m_recipe, "source", [&] { m_lock.source = cuimg::pin_source(m_recipe.source, m_workspace.store()); });
+  } else {
+    m_lock.source = *pinned();
+    m_turn.reset();
+  }
+}
+
 void Locker::pin_source() {
   auto& store = m_workspace.store();
   m_lock.source_name = describe_source(m_recipe);
-  const auto moves_submodule = [&](const SubmodulePin& submodule) { return moves(submodule.path); };
-  if (m_previous && m_previous->source_name == m_lock.source_name && !moves("source") &&
-      std::ranges::none_of(m_previous->source.submodules, moves_submodule)) {
-    m_lock.source = m_previous->source;
+  if (m_options.source) {
+    m_lock.source = *m_options.source;
+    m_chose_source = true;
   } else {
-    at_line(m_recipe, "source", [&] { m_lock.source = cuimg::pin_source(m_recipe.source, store); });
+    pin_revision();
   }
+  const auto* holder = holder_of_source();
+  const bool keeps_night = m_options.nightly.empty() && holder != nullptr && holder->source == m_lock.source;
+  m_lock.nightly = keeps_night ? holder->nightly : m_options.nightly;
   for (const auto& patch : m_recipe.source.patches) {
     m_lock.patches[patch.lexically_relative(fs::weakly_canonical(m_recipe.file).parent_path())] = sha256_of_file(patch);
   }
@@ -130,7 +213,9 @@ void Locker::pin_source() {
     if (hash.empty() && m_previous && m_previous->downloads.contains(url) && !moves("downloads")) {
       hash = m_previous->downloads.at(url);
     } else if (hash.empty()) {
-      at_line(m_recipe, "downloads", [&] { hash = store.fetch_unpinned(url, download.url); });
+      const auto* other = sibling([&](const Lock& lock) { return lock.downloads.contains(url); });
+      at_line(m_recipe, "downloads",
+              [&] { hash = other != nullptr ? other->downloads.at(url) : store.fetch_unpinned(url, download.url); });
     }
   }
 }
@@ -141,10 +226,23 @@ void Locker::pin_all() {
   pin_packages();
 }
 
-void Locker::save() const {
-  if (const auto text = to_yaml(m_lock); !m_options.frozen && (!m_previous || to_yaml(*m_previous) != text)) {
-    replace_file(lock_path(m_recipe.file), text);
+void Locker::save() {
+  if (m_options.frozen) {
+    return;
   }
+  auto saved = m_lock;
+  if (!m_file.has(m_recipe.cell, saved)) {
+    take_turn();
+  }
+  if (const auto* holder = holder_of_source(); holder != nullptr && !m_chose_source && holder->source != saved.source) {
+    saved.source = holder->source;  // another process has moved it since
+    saved.nightly = holder->nightly;
+  }
+  m_file.put(m_recipe.cell, saved);
+  if (m_options.save) {
+    m_file.write();
+  }
+  m_turn.reset();
 }
 
 }  // namespace cuimg

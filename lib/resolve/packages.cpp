@@ -20,6 +20,9 @@ const Names build_tools{"setuptools", "wheel", "packaging", "ninja", "pip", "bui
 // For a base whose own Python is unknown.
 constexpr auto default_python = "3.12";
 
+// In place of requirements that the project's files do not tell.
+constexpr std::string_view asked_of_backend = "what the backend asks for in ";
+
 Names operator+(Names first, const Names& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
@@ -37,11 +40,24 @@ Pins Locker::pins_of(const Names& set_names) const {
   return pins;
 }
 
+// Another cell's set that was resolved from the same question.
+const PinSet* Locker::twin_of(const std::string& name, const Names& wanted) const {
+  const bool is_on_python = name == pin_set::build || name == pin_set::image;
+  const auto* other = sibling([&](const Lock& lock) {
+    return lock.set(name).wanted == wanted && lock.base.facts.glibc == m_lock.base.facts.glibc &&
+           (!is_on_python || lock.packages.contains(pin_set::python) == m_lock.packages.contains(pin_set::python));
+  });
+  return other == nullptr ? nullptr : &other->set(name);
+}
+
 void Locker::pin(const std::string& name, Names wanted, const Names& below, const Resolver& resolve) {
   std::ranges::sort(wanted);
   wanted.erase(std::unique(wanted.begin(), wanted.end()), wanted.end());
   if (!pins_of(below).empty()) {
     wanted.push_back("on " + fingerprint(m_lock, below));
+  }
+  if (m_lock.platform != linux_amd64) {
+    wanted.push_back(fmt::format("for {}", m_lock.platform.name));
   }
   const auto previous = m_previous ? m_previous->set(name) : PinSet{};
   const bool moves_whole = moves(name) || (name.starts_with("base-") && moves("base"));
@@ -52,6 +68,14 @@ void Locker::pin(const std::string& name, Names wanted, const Names& below, cons
     return;
   }
   refuse_if_frozen(fmt::format("the lock's '{}' packages no longer fit what is asked for", name));
+  if (const auto* twin = twin_of(name, wanted)) {
+    // A backend's answer may depend on anything in the cell, so it is asked again.
+    if (std::ranges::none_of(wanted, [](const auto& line) { return line.starts_with(asked_of_backend); })) {
+      m_lock.packages[name] = *twin;
+      return;
+    }
+    kept = twin->pins;
+  }
   m_workspace.progress().step(fmt::format("resolving the {} packages", name));
   PinSet set{.wanted = wanted, .pins = without(resolve(joined(kept, pins_of(below))), pins_of(below))};
   if (set.pins == previous.pins) {
@@ -78,11 +102,15 @@ void Locker::pin_assembled_base(const BaseDefinition& base) {
              return resolve_system(names, m_workspace.package_manager(m_lock, false));
            });
   pin_both(base_wheels, base_wheels_devel, base.wheels, [&](const Names& names, const Pins& preferred) {
-    return resolve_wheels({.requirements = names, .python = default_python, .glibc = glibc, .preferred = preferred},
+    return resolve_wheels({.requirements = names,
+                           .python = default_python,
+                           .glibc = glibc,
+                           .preferred = preferred,
+                           .platform = m_lock.platform},
                           store);
   });
   pin_both(base_conda, base_conda_devel, base.conda,
-           [&](const Names& names, const Pins&) { return resolve_conda(names, glibc, store); });
+           [&](const Names& names, const Pins&) { return resolve_conda(names, glibc, m_lock.platform, store); });
 }
 
 // An assembled base is resolved on the host, from nothing; any other image is asked itself.
@@ -94,6 +122,9 @@ void Locker::pin_system_packages(const BaseDefinition* base) {
     const auto below = !assembled ? Names{} : of_runtime ? Names{base_system} : Names{base_system, base_system_devel};
     const auto present = !assembled ? Names{} : runtime_system(*base) + (of_runtime ? Names{} : base->system.devel);
     pin(name, packages + (assembled ? Names{} : Names{"in " + image.digest}), below, [&](const Pins&) {
+      if (!assembled) {
+        require_host(m_lock.platform, "asking the image for system packages");
+      }
       return resolve_system(present + packages, m_workspace.package_manager(m_lock, of_runtime));
     });
   };
@@ -122,7 +153,7 @@ void Locker::pin_python() {
                                                 : default_python;
   const Names wanted{fmt::format("python={}", version)};
   pin(pin_set::python, wanted, {}, [&](const Pins&) {
-    auto pins = resolve_conda(wanted, facts.glibc, m_workspace.store());
+    auto pins = resolve_conda(wanted, facts.glibc, m_lock.platform, m_workspace.store());
     // conda's Python asks for conda's linker, which would end up in the final image.
     std::erase_if(pins, [](const Pin& pin) { return pin.name.starts_with("ld_impl"); });
     return pins;
@@ -133,16 +164,38 @@ Pins Locker::resolve_for_python(Requirements requirements, const Pins& preferred
   WheelQuery query{.requirements = std::move(requirements),
                    .python = m_lock.python_minor(),
                    .glibc = m_lock.base.facts.glibc,
-                   .preferred = preferred};
+                   .preferred = preferred,
+                   .platform = m_lock.platform};
   if (m_recipe.torch == "base") {
     query.excludes = {"torch"};
   } else if (!m_recipe.torch.empty()) {
     // The recipe's torch is the one to build with, whichever the project asks for.
     const auto* locked = m_lock.find(pin_set::torch, "torch");
-    query.overrides = {locked == nullptr ? torch_requirement(m_recipe.torch) : "torch==" + locked->version};
+    query.overrides = {locked == nullptr ? torch_requirement(m_recipe.torch, m_lock.platform)
+                                         : "torch==" + locked->version};
     query.requirements = query.requirements + query.overrides;
   }
   return resolve_wheels(query, m_workspace.store());
+}
+
+// The backend runs in a container. For another platform, its answer for this host's has to stand in.
+void Locker::complete_requirements() {
+  if (m_lock.platform == host_platform) {
+    ask_backend(m_project, m_workspace, m_lock);
+    return;
+  }
+  auto recipe = m_recipe;
+  recipe.platform = host_platform;
+  Workspace workspace{recipe, m_workspace.options(), m_workspace.progress()};
+  Locker native{workspace, {.file = m_options.file, .source = m_lock.source, .save = false}};
+  native.m_previous.reset();
+  try {
+    native.pin_all();
+  } catch (Error& error) {
+    error.add_context(fmt::format("asking the project's backend on {}", host_platform.name));
+    throw;
+  }
+  m_project = native.m_project;
 }
 
 void Locker::pin_wheels() {
@@ -153,12 +206,13 @@ void Locker::pin_wheels() {
           [&](const Pins& preferred) { return resolve_for_python({}, preferred); });
     });
   }
-  auto project = read_requirements(m_workspace.source(m_lock) / m_recipe.source.subdir, m_workspace.store());
+  auto& project = m_project =
+      read_requirements(m_workspace.source(m_lock) / m_recipe.source.subdir, m_workspace.store());
   if (!m_recipe.build.empty()) {  // a command has no backend to ask
     project.more_build = project.more_build.value_or(Names{});
     project.runtime = project.runtime.value_or(Names{});
   }
-  const Names asked{"what the backend asks for in " + project.files};
+  const Names asked{std::string{asked_of_backend} + project.files};
   const auto for_build = m_recipe.pip_packages + project.build;
   const auto runtime_wanted = project.runtime.value_or(asked);
 
@@ -169,14 +223,14 @@ void Locker::pin_wheels() {
         };
         if (!project.more_build) {
           m_lock.packages[pin_set::build].pins = without(resolve(), pins_of({pin_set::torch}));
-          ask_backend(project, m_workspace, m_lock);
+          complete_requirements();
         }
         return resolve();
       });
   pin(pin_set::image, interpreter + m_recipe.pip_packages + runtime_wanted, {pin_set::torch},
       [&](const Pins& preferred) {
         if (!project.runtime) {
-          ask_backend(project, m_workspace, m_lock);
+          complete_requirements();
         }
         return resolve_for_python(m_recipe.pip_packages + project.runtime.value_or(Names{}),
                                   joined(preferred, pins_of({pin_set::build})));

@@ -49,8 +49,8 @@ void ask_backend(ProjectRequirements& requirements, Workspace& workspace, const 
   prepare_inputs(workspace, lock);
   write_context(workspace, lock, {.task = requirements.runtime ? Task::build_requirements : Task::all_requirements});
   const TempDir out{workspace.store().home() / "tmp"};
-  StageRunner{workspace, workspace.store().home() / "logs" / (workspace.recipe().name + "-lock.log")}.export_stage(
-      stage::wheel, out.path());
+  StageRunner{workspace, workspace.store().home() / "logs" / (full_name(workspace.recipe()) + "-lock.log")}
+      .export_stage(stage::wheel, out.path());
   const auto answer = nlohmann::json::parse(read_file(out / "requirements.json"));
   requirements.more_build = read_list(answer, "build");
   if (!requirements.runtime) {

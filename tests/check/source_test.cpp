@@ -40,7 +40,7 @@ struct Source {
   }
 
   [[nodiscard]] Findings check() const {
-    return check_source(recipe, base_facts(recipe.base), folder.path(), installed);
+    return SourceScan{recipe, folder.path()}.check(recipe, base_facts(recipe.base), installed);
   }
 
   // "error missing-header csrc/ops.cu:1"

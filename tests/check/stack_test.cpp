@@ -229,12 +229,4 @@ TEST_CASE("following any fix gives a recipe with no error, and without that find
   CHECK(followed > 120);
 }
 
-TEST_CASE("a recipe silences findings by id") {
-  auto stack = recipe(devel("13.0.1"), "2.4.0", "7.0");
-  stack.ignore = {"unsupported-arch"};
-  const auto left = without_ignored(check(stack), stack);
-  REQUIRE(left.size() == 1);
-  CHECK(left[0].id == "cuda-torch-mismatch");
-}
-
 }  // namespace cuimg

@@ -65,7 +65,7 @@ TEST_CASE_METHOD(Init, "a recipe has what the source needs and does not declare,
   const auto recipe = written();
   test::check_golden("tests/init/ops.yaml", read_file(request.file));
   CHECK(check_stack(recipe, base_facts(recipe.base), std::nullopt).empty());
-  CHECK(check_source(recipe, base_facts(recipe.base), recipe.source.location, {}).empty());
+  CHECK(SourceScan(recipe, recipe.source.location).check(recipe, base_facts(recipe.base), {}).empty());
 }
 
 TEST_CASE_METHOD(Init, "a project that only calls nvcc gets no torch, and its package is what is imported") {

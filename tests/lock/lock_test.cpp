@@ -31,7 +31,7 @@ TEST_CASE("a lock cut at any byte is refused") {
 
 TEST_CASE("a lock that was edited into something else is refused at its line") {
   const auto [from, to, words] = GENERATE(table<std::string, std::string, std::string>({
-      {"format: 1", "format: 2", "format 2"},
+      {"format: 1", "format: 3", "format 3"},
       {"file: einops", "file: ../../einops", "'file'"},
       {"user: app", "user: \"app\\nRUN x\"", "'user'"},
       {"digest: sha256:", "digest: md5:", "'digest'"},

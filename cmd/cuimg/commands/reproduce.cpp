@@ -1,5 +1,6 @@
 #include "reproduce/reproduce.hpp"
 
+#include "matrix/run_cells.hpp"
 #include "workspace_flags.hpp"
 
 namespace cuimg {
@@ -15,6 +16,7 @@ public:
 
   void declare(Arguments& arguments) override {
     declare_recipe(arguments, m_recipe, m_options);
+    declare_cells(arguments, m_cells);
     declare_engine(arguments, m_options);
     arguments.option("--against", m_against,
                      "The output folder of an earlier build; by default an ordinary build is made first");
@@ -22,11 +24,15 @@ public:
 
   void run(Report& report, Progress& progress) override {
     m_options.output = m_against.empty() ? default_output : m_against;
-    reproduce(load_recipe(m_recipe), m_options, m_against, report, progress);
+    const auto again = [&](const Recipe& cell, Report& own) {
+      reproduce(cell, m_options, m_against.empty() ? fs::path{} : cell_folder(m_against, cell), own, progress);
+    };
+    run_cells(load_cells(m_recipe, m_cells), again, report, progress);
   }
 
 private:
   std::string m_recipe;
+  CellChoice m_cells;
   std::string m_against;
   WorkspaceOptions m_options;
 };

@@ -1,7 +1,7 @@
 """Solves and installs conda-forge packages with rattler. Runs on the host.
 
 conda.py CACHE channel
-conda.py CACHE solve GLIBC SPEC...
+conda.py CACHE solve PLATFORM GLIBC SPEC...
 conda.py CACHE install FOLDER PREFIX FILE...
 """
 
@@ -20,13 +20,14 @@ def channel() -> rattler.Channel:
     return rattler.Channel("conda-forge", rattler.ChannelConfig(alias.rstrip("/") + "/") if alias else None)
 
 
-async def solve(cache: Path, glibc: str, specs: list[str]) -> None:
+async def solve(cache: Path, platform: str, glibc: str, specs: list[str]) -> None:
     system = [
         rattler.GenericVirtualPackage(rattler.PackageName(name), rattler.Version(version), rattler.BuildString("0"))
         for name, version in (("__glibc", glibc), ("__linux", "4.18"), ("__unix", "0"))
     ]
     gateway = rattler.Gateway(cache_dir=cache)
-    for record in await rattler.solve([channel()], specs, gateway, ["linux-64", "noarch"], virtual_packages=system):
+    platforms = [rattler.Platform(platform), rattler.Platform("noarch")]
+    for record in await rattler.solve([channel()], specs, gateway, platforms, virtual_packages=system):
         digest = (record.sha256 or b"").hex()
         print(record.name.normalized, record.version, f"{record.subdir}/{record.file_name}", digest, record.size)
 
@@ -44,7 +45,7 @@ def main() -> None:
     if task == "channel":
         print(channel().base_url)
     elif task == "solve":
-        asyncio.run(solve(Path(cache), rest[0], rest[1:]))
+        asyncio.run(solve(Path(cache), rest[0], rest[1], rest[2:]))
     else:
         asyncio.run(install(Path(cache), rest[0], rest[1], rest[2:]))
 

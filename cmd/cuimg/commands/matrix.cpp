@@ -1,0 +1,31 @@
+#include "matrix/table.hpp"
+#include "workspace_flags.hpp"
+
+namespace cuimg {
+namespace {
+
+class MatrixCommand : public Command {
+public:
+  [[nodiscard]] Help help() const override {
+    return {"matrix",
+            "List the cells of a recipe's matrix, and say which are impossible",
+            {"cuimg matrix recipe.yaml", "cuimg matrix recipe.yaml --cell python=3.12 --json"}};
+  }
+
+  void declare(Arguments& arguments) override {
+    arguments.positional("RECIPE", m_recipe, "The recipe, a YAML file");
+    declare_cells(arguments, m_cells);
+  }
+
+  void run(Report& report, Progress&) override { list_cells(load_cells(m_recipe, m_cells), report); }
+
+private:
+  std::string m_recipe;
+  CellChoice m_cells;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_matrix_command() { return std::make_unique<MatrixCommand>(); }
+
+}  // namespace cuimg

@@ -1,0 +1,1 @@
+cuimg_library(matrix cuimg_build)

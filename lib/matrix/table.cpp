@@ -1,0 +1,59 @@
+#include "matrix/table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "text/text.hpp"
+
+namespace cuimg {
+
+CellTable::CellTable() : m_cells{std::make_unique<nlohmann::ordered_json>(nlohmann::ordered_json::array())} {}
+CellTable::~CellTable() = default;
+
+nlohmann::ordered_json& CellTable::add(const Recipe& cell, const std::string& status, const Finding* reason,
+                                       const std::string& detail) {
+  m_cells->push_back(
+      {{"name", cell.cell}, {"keys", cell.cell_keys}, {"platform", cell.platform.name}, {"status", status}});
+  auto& entry = m_cells->back();
+  if (reason != nullptr) {
+    entry.update({{"id", reason->id}, {"reason", reason->message}, {"fix", reason->fix}});
+  }
+  const auto shown = reason != nullptr ? fmt::format("{} [{}]", reason->message, reason->id) : detail;
+  m_rows.push_back({cell.cell.empty() ? cell.name : cell.cell, status,
+                    text::without_credentials(text::join(text::split(shown, "\r\n"), " "))});
+  return entry;
+}
+
+void CellTable::report_to(Report& report) const {
+  std::size_t width = 0;
+  std::map<std::string, int> counts;
+  for (const auto& row : m_rows) {
+    width = std::max(width, row.name.size());
+    ++counts[row.status];
+  }
+  for (const auto& [name, status, detail] : m_rows) {
+    report.say(std::string{text::trim(fmt::format("{:{}}  {:9}  {}", name, width, status, detail))});
+  }
+  std::vector<std::string> totals;
+  for (const auto& [status, count] : counts) {
+    totals.push_back(fmt::format("{} {}", count, status));
+  }
+  report.say(fmt::format("{} cell{}: {}", m_rows.size(), m_rows.size() == 1 ? "" : "s", text::join(totals, ", ")));
+  report.set("cells", *m_cells);
+}
+
+void list_cells(const Cells& cells, Report& report) {
+  CellTable table;
+  for (const auto& [recipe, impossible] : cells) {
+    std::vector<std::string> keys;
+    for (const auto& [key, value] : recipe.cell_keys) {
+      keys.push_back(key + "=" + value);
+    }
+    table.add(recipe, impossible ? "skipped" : "possible", impossible ? &*impossible : nullptr, text::join(keys, " "));
+  }
+  table.report_to(report);
+}
+
+}  // namespace cuimg
