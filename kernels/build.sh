@@ -7,7 +7,7 @@ here=$(cd "$(dirname "$0")" && pwd)
 mkdir -p "${1:?usage: build.sh OUT_DIR [NVCC_FLAG...]}"
 cd "$1"
 shift
-trap 'rm -f smoke.fatbin' EXIT
+trap 'rm -f smoke.fatbin runner.o' EXIT
 
 nvcc --fatbin "$@" -o smoke.fatbin "$here/smoke.cu"
 
@@ -19,6 +19,7 @@ fi
 
 # LD_RUN_PATH would become an RPATH, which may lead to the stub.
 unset LD_RUN_PATH
+# Apart from the link, so that a compile cache can keep it.
+g++ -std=c++17 -O2 -isystem "$CUDA_HOME/include" -c -o runner.o "$here/runner.cpp"
 # shellcheck disable=SC2086 # $static is a list of flags
-g++ -std=c++17 -O2 -s -Wl,--gc-sections $static -isystem "$CUDA_HOME/include" -o smoke-kernel "$here/runner.cpp" \
-  -L"$CUDA_HOME/lib64/stubs" -lcuda -ldl
+g++ -s -Wl,--gc-sections $static -o smoke-kernel runner.o -L"$CUDA_HOME/lib64/stubs" -lcuda -ldl

@@ -5,11 +5,19 @@
 
 #include "compile/install.hpp"
 #include "compile/launch.hpp"
+#include "objcache/exchange.hpp"
 #include "process/interrupt.hpp"
 #include "report/error.hpp"
 
 namespace cuimg {
 namespace {
+
+// The engine's side of lib/context/carrier.
+void exchange(const fs::path& in, const fs::path& cache, const fs::path& out) {
+  copy_news(in / "files", {}, cache);
+  copy_news(cache, parse_cache_list(read_file(in / "list")), out / "files");
+  write_file(out / "list", to_string(list_cache(cache)));
+}
 
 void run_command(const fs::path& self, const std::vector<std::string>& argv) {
   if (argv.size() > 2 && argv[1] == "install") {
@@ -18,8 +26,11 @@ void run_command(const fs::path& self, const std::vector<std::string>& argv) {
     const auto config = load_launcher_config();
     const auto budget = config ? config->budget : machine_budget();
     std::cout << fmt::format("{{\"jobs\":{},\"memory\":{}}}\n", budget.jobs, budget.memory);
+  } else if (argv.size() == 5 && argv[1] == "exchange") {
+    exchange(argv[2], argv[3], argv[4]);
   } else {
-    throw Error{ExitCode::bad_input, "bad-usage", "no such command", "run `install COMPILER...` or `budget`"};
+    throw Error{ExitCode::bad_input, "bad-usage", "no such command",
+                "run `install COMPILER...`, `budget` or `exchange IN CACHE OUT`"};
   }
 }
 

@@ -1,1 +1,1 @@
-cuimg_library(build cuimg_audit cuimg_check cuimg_compile cuimg_resolve cuimg_smoke)
+cuimg_library(build cuimg_audit cuimg_check cuimg_compile cuimg_resolve cuimg_sharedcache cuimg_smoke)

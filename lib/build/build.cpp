@@ -13,6 +13,9 @@
 #include "lock/format.hpp"
 #include "packages/pins.hpp"
 #include "provenance/provenance.hpp"
+#include "report/always.hpp"
+#include "schedule/budget.hpp"
+#include "sharedcache/shared_cache.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -42,12 +45,23 @@ public:
         m_options{options},
         m_report{report},
         m_source_hash{tree_hash(workspace.source(lock))},
-        m_last{workspace, lock, m_source_hash} {}
+        m_last{workspace, lock, m_source_hash} {
+    if (const auto& sharing = options.sharing; !sharing.cache.empty()) {
+      m_shared.emplace(SharedCacheOptions{.target = sharing.cache,
+                                          .read_only = sharing.read_only,
+                                          .local = workspace.store().home() / compile_cache_folder,
+                                          .recipe = m_recipe.name,
+                                          .cell = m_recipe.cell,
+                                          .shard = static_cast<bool>(sharing.shard)},
+                       workspace.store().http(), report, workspace.progress());
+    }
+  }
 
   void run() {
     m_report.set("stack", describe_stack(m_lock));
     replace_file(m_options.output / "Dockerfile", render_dockerfile(m_recipe, m_lock));
-    if (const auto products = m_options.compile.read_cache ? m_last.recall(m_options.make_image) : std::nullopt) {
+    const bool may_recall = m_options.compile.read_cache && !m_options.sharing.shard;
+    if (const auto products = may_recall ? m_last.recall(m_options.make_image) : std::nullopt) {
       answer_from(*products);
       return;
     }
@@ -71,19 +85,38 @@ private:
     finish(products, audit_wheels(products.folder, m_recipe, m_lock, {}, m_report));
   }
 
-  void run_engine() {
-    const TempDir scratch{m_workspace.store().home() / "tmp"};
-    Products products{scratch / "out", m_workspace.engine().name()};
-    m_report.set("engine", products.engine);
-    auto compile = m_options.compile;
-    compile.limit_log = m_workspace.engine().is_docker();
+  [[nodiscard]] fs::path compile(StageRunner& stages) {
+    auto options = m_options.compile;
+    options.limit_log = m_workspace.engine().is_docker();
+    options.reuse_layer = false;
+    options.shard = m_options.sharing.shard;
     prepare_inputs(m_workspace, m_lock);
-    write_context(m_workspace, m_lock, compile);
+    if (!m_workspace.engine().is_docker()) {  // the others start the container in this process's cgroups
+      const auto budget = budget_for_container();
+      options.jobs.max = options.jobs.max == 0 ? budget.jobs : options.jobs.max;
+      options.outer_limit = budget.outer_limit;
+    }
+    write_context(m_workspace, m_lock, options);
+    if (!m_shared) {
+      return stages.compile();
+    }
+    if (options.read_cache) {
+      m_shared->pull();
+    }
+    fs::path results;
+    always_after([&] { results = stages.compile(); }, [&] { m_shared->push(); });
+    return results;
+  }
 
-    StageRunner stages{m_workspace, m_options.log};
-    stages.export_stage(stage::wheel, products.folder);
-    stages.append_to_log(read_file(products.folder / "rest.log"));
-    report_compile(products.folder, !stages.compiled(), m_report);
+  void run_engine() {
+    m_report.set("engine", m_workspace.engine().name());
+    StageRunner stages{m_workspace, m_lock, m_options.log};
+    Products products{compile(stages), m_workspace.engine().name()};
+    if (const auto& shard = m_options.sharing.shard) {
+      report_shard(products.folder, shard, m_report);
+      return;
+    }
+    report_compile(products.folder, false, m_report);
 
     m_workspace.progress().stage("Auditing");
     const auto* torch = m_lock.find(pin_set::torch, "torch");
@@ -94,9 +127,9 @@ private:
     }
     if (m_options.make_image) {
       products.image_name = image_name(m_recipe, m_lock, wheels.front());
-      products.image_id = stages.build_image(stage::image, products.image_name);
+      products.image_id = stages.build_image(products.image_name);
     } else {
-      stages.export_stage(stage::checked, scratch / "checked");
+      stages.check();
     }
     finish(products, wheels);
     fs::copy_file(m_options.log, products.folder / "build.log");
@@ -109,6 +142,7 @@ private:
       hashes[wheel.file.filename()] = wheel.audit.sha256;
     }
     replace_file(m_options.output / "provenance.json", provenance_statement(m_recipe, m_lock, m_source_hash, hashes));
+    replace_file(m_options.output / "wheel.lock", to_yaml(m_lock));
     deliver(products, wheels, m_recipe, m_lock, m_options.output, m_report);
   }
 
@@ -119,6 +153,7 @@ private:
   Report& m_report;
   std::string m_source_hash;
   LastBuild m_last;
+  std::optional<SharedCache> m_shared;
 };
 
 }  // namespace

@@ -24,6 +24,13 @@ void report_compile(const fs::path& folder, bool reused, Report& report) {
   }
 }
 
+void report_shard(const fs::path& folder, const Shard& shard, Report& report) {
+  add_compile_summary(read_file(folder / "events.jsonl"), report);
+  report.set("shard", to_string(shard));
+  report.say(fmt::format("shard {} has its {} files in the cache; a build with no --shard makes the wheel",
+                         to_string(shard), report.get("compile")["files"].get<int>()));
+}
+
 std::vector<AuditedWheel> audit_wheels(const fs::path& folder, const Recipe& recipe, const Lock& lock,
                                        const fs::path& torch_wheel, Report& report) {
   const auto& cuda = lock.base.facts.cuda;

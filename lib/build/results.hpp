@@ -4,6 +4,7 @@
 
 #include "audit/audit.hpp"
 #include "build/last_build.hpp"
+#include "context/shard.hpp"
 #include "report/report.hpp"
 
 // What the host does with the files of the compile stage.
@@ -16,6 +17,8 @@ struct AuditedWheel {
 
 // Reports the launcher's figures and the stage's warnings. With `reused`, every file counts as a hit.
 void report_compile(const fs::path& folder, bool reused, Report& report);
+
+void report_shard(const fs::path& folder, const Shard& shard, Report& report);
 
 // Checking the wheels' symbols against `torch_wheel` takes seconds, and is left out if that is empty.
 [[nodiscard]] std::vector<AuditedWheel> audit_wheels(const fs::path& folder, const Recipe& recipe, const Lock& lock,

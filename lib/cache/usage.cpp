@@ -5,23 +5,24 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "cache/compiles.hpp"
 #include "context/workspace.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
 namespace {
 
-constexpr std::array<std::pair<const char*, const char*>, 10> parts{
-    {{"store", "downloads, by hash"},
-     {"git", "mirrors of git sources"},
-     {"builds", "the last good build of each recipe"},
-     {"layers", "Python interpreters"},
-     {"engine", "the compile cache of Buildah and Podman"},
-     {"tools", "uv and rattler"},
-     {"uv", "index metadata"},
-     {"conda", "channel metadata"},
-     {"logs", "logs of lock and reproduce"},
-     {"tmp", "files of running or killed commands"}}};
+constexpr std::array<std::pair<const char*, const char*>, 11> parts{{{"store", "downloads, by hash"},
+                                                                     {"git", "mirrors of git sources"},
+                                                                     {"builds", "the last good build of each recipe"},
+                                                                     {"layers", "Python interpreters"},
+                                                                     {compile_cache_folder, "compiled steps"},
+                                                                     {"engine", "scratch files of Buildah and Podman"},
+                                                                     {"tools", "uv and rattler"},
+                                                                     {"uv", "index metadata"},
+                                                                     {"conda", "channel metadata"},
+                                                                     {"logs", "logs of lock and reproduce"},
+                                                                     {"tmp", "files of running or killed commands"}}};
 
 // A running build may remove files meanwhile.
 std::uint64_t size_of(const fs::path& folder) {
@@ -47,6 +48,7 @@ void show_usage(const fs::path& home, Report& report) {
   }
   report.set("home", home.string());
   report.set("bytes", sizes);
+  show_compile_cache(home / compile_cache_folder, report);
 }
 
 void prune(const fs::path& home, Report& report) {

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "objcache/store.hpp"
 #include "process/process.hpp"
 #include "report/error.hpp"
 
@@ -14,13 +15,16 @@ std::optional<LauncherConfig> load_launcher_config() {
   }
   try {
     const auto json = nlohmann::json::parse(read_file(path));
-    const Budget wanted{json.value("jobs", std::uint64_t{0}), json.value("memory", std::uint64_t{0})};
+    const Budget wanted{json.value("jobs", std::uint64_t{0}), json.value("memory", std::uint64_t{0}),
+                        json.value("outer_limit", std::uint64_t{0})};
     LauncherConfig config{.rewrite_archs = json.value("rewrite_archs", true),
                           .budget = effective_budget(wanted, machine_budget()),
                           .state = json.value("state", "/run/cuimg/state"),
                           .cache = json.value("cache", ""),
                           .read_cache = json.value("read_cache", true),
-                          .cache_limit = json.value("cache_limit", std::uint64_t{16} << 30)};
+                          .cache_limit = json.value("cache_limit", default_cache_limit),
+                          .shard = json.value("shard", std::uint64_t{0}),
+                          .shard_count = json.value("shard_count", std::uint64_t{0})};
     for (const auto& arch : json.value("archs", nlohmann::json::array())) {
       config.archs.push_back({arch.at("target"), arch.value("cubin", true), arch.value("ptx", false)});
     }

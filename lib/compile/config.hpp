@@ -17,6 +17,8 @@ struct LauncherConfig {
   fs::path cache;  // empty for none
   bool read_cache = true;
   std::uint64_t cache_limit = 0;  // bytes
+  std::uint64_t shard = 0;        // from 1; see shard.hpp
+  std::uint64_t shard_count = 0;  // 0 for a whole build
 };
 
 // From $CUIMG_LAUNCHER_CONFIG or /run/cuimg/launcher.json. Absent if there is no such file.

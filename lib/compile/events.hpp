@@ -21,6 +21,7 @@ public:
   void done(int status, const std::string& miss);
 
   void replaced(const std::string& what, const std::string& file, const std::vector<std::string>& words);
+  void left(const std::string& output);
   void passed_through(const std::string& reason);
 
 private:

@@ -3,6 +3,7 @@
 #include <csignal>
 #include <iostream>
 
+#include "compile/shard.hpp"
 #include "process/interrupt.hpp"
 #include "process/process.hpp"
 #include "text/text.hpp"
@@ -19,10 +20,17 @@ bool is_nvcc(const ToolCall& call) {
 
 std::optional<int> run_session(const LauncherConfig& config, const ToolCall& original) {
   Session session{config, original};
+  ShardCall shard{session, is_nvcc(original)};
+  if (shard.leave_to_owner()) {
+    return 0;
+  }
   try {
     const auto result = is_nvcc(original) ? launch_nvcc(session) : launch_host_compiler(session);
     if (!result) {
       return std::nullopt;
+    }
+    if (result->status != 0 && shard.forgive_link()) {
+      return 0;
     }
     copy_to_stream(Session::transcript().front(), std::cout);
     copy_to_stream(Session::transcript().back(), std::cerr);

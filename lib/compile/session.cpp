@@ -20,12 +20,12 @@ constexpr int scratch_descriptor = 213;  // above those that shells and make han
 constexpr std::array probe_marks{"/CMakeScratch/", "/CMakeTmp/",      "/CompilerId",
                                  "/_CMakeLTOTest", "/meson-private/", "/conftest."};
 
+}  // namespace
+
 bool is_probe_path(const std::string& file) {
   const auto place = fs::current_path().string() + '/' + file;
   return std::ranges::any_of(probe_marks, [&](const auto* mark) { return text::contains(place, mark); });
 }
-
-}  // namespace
 
 Session::Session(LauncherConfig config, ToolCall original)
     : m_config{std::move(config)},

@@ -68,6 +68,9 @@ private:
   std::atomic<int> m_jobs = 0;
 };
 
+// Whether the file belongs to a program with which a build system tries out a compiler.
+[[nodiscard]] bool is_probe_path(const std::string& file);
+
 // Adds what the job printed to the transcript.
 void transcribe(const Job& job);
 

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "assemble/python.hpp"
+#include "context/carrier.hpp"
 #include "data/data.hpp"
 #include "dockerfile/dockerfile.hpp"
 #include "dockerfile/lists.hpp"
@@ -14,6 +15,7 @@
 #include "payload/launcher.hpp"
 #include "provenance/provenance.hpp"
 #include "report/error.hpp"
+#include "source/source.hpp"
 
 namespace cuimg {
 namespace {
@@ -24,12 +26,16 @@ using Json = nlohmann::ordered_json;
 constexpr int buildkit_log_limit = 500'000;
 
 // The input of data/compile/main.py.
-Json plan(const Recipe& recipe, const Lock& lock, const CompileOptions& options) {
+Json plan(const Recipe& recipe, const Lock& lock, const fs::path& source, const CompileOptions& options) {
   Json launcher{{"archs", Json::array()},
                 {"rewrite_archs", recipe.rewrite_archs},
                 {"jobs", options.jobs.max},
                 {"memory", options.jobs.memory},
-                {"read_cache", options.read_cache}};
+                {"outer_limit", options.outer_limit},
+                {"read_cache", options.read_cache},
+                {"cache_limit", compile_cache_limit()},
+                {"shard", options.shard.number},
+                {"shard_count", options.shard.count}};
   for (const auto& arch : recipe.archs) {
     launcher["archs"].push_back({{"target", arch.target()}, {"cubin", arch.cubin}, {"ptx", arch.ptx}});
   }
@@ -37,24 +43,30 @@ Json plan(const Recipe& recipe, const Lock& lock, const CompileOptions& options)
   for (const auto& pin : joined(lock.set(pin_set::torch).pins, lock.set(pin_set::image).pins)) {
     image_packages.push_back(pin.name);
   }
+  Json nightly;
+  if (!lock.nightly.empty()) {
+    const auto& pin = lock.source;
+    const auto revision = !pin.commit.empty() ? pin.commit : !pin.sha256.empty() ? pin.sha256 : tree_hash(source);
+    nightly = {{"date", lock.nightly}, {"revision", revision.substr(0, 7)}, {"tag", pin.tag}};
+  }
   constexpr std::array tasks{"wheel", "build-requirements", "all-requirements"};
   return {{"task", tasks.at(static_cast<std::size_t>(options.task))},
+          {"name", recipe.cell.empty() ? recipe.name : recipe.name + " " + recipe.cell},
           {"subdir", recipe.source.subdir},
           {"build", recipe.build},
           {"launcher", launcher},
           {"wheel",
            {{"repair", recipe.wheel.repair},
             {"local_version", recipe.wheel.local_version},
-            {"pin_torch", recipe.wheel.pin_torch}}},
+            {"pin_torch", recipe.wheel.pin_torch},
+            {"nightly", nightly}}},
           {"image_packages", image_packages},
           {"log_limit", options.limit_log ? buildkit_log_limit : 0},
-          // These two only decide whether the engine may reuse the compile's layer.
-          {"python", fingerprint(lock, {pin_set::python, pin_set::torch, pin_set::build})},
-          {"run", options.read_cache ? 0 : std::random_device{}()}};
+          {"run", options.reuse_layer ? 0 : std::random_device{}()}};
 }
 
 void write_programs(const fs::path& folder) {
-  for (const auto& [from, to] : {std::pair{"lib/context/data/compile/", "."}, {"kernels/", "kernels"}}) {
+  for (const auto& [from, to] : {std::pair{compile_scripts, "."}, {"kernels/", "kernels"}}) {
     for (const auto& file : data::under(from)) {
       write_file(folder / to / fs::path{file.path}.lexically_relative(from), file.content);
     }
@@ -99,7 +111,8 @@ void write_context(Workspace& workspace, const Lock& lock, const CompileOptions&
   }
   write_packages(lock, context, workspace.store());
   write_programs(context / "cuimg");
-  write_file(context / "plan.json", plan(recipe, lock, options).dump(2, ' ', false, Json::error_handler_t::replace));
+  write_file(context / "plan.json",
+             plan(recipe, lock, workspace.source(lock), options).dump(2, ' ', false, Json::error_handler_t::replace));
   write_file(context / "sbom.cdx.json", sbom(recipe, lock));
   write_file(context / "Dockerfile", render_dockerfile(recipe, lock));
 }

@@ -13,9 +13,10 @@ struct CompileOptions {
 
   Task task = Task::wheel;
   Jobs jobs;
-  bool limit_log = true;   // as BuildKit needs
-  bool read_cache = true;  // when false, no layer of an earlier compile is reused either
-  bool fresh = false;      // the compile runs, with the cache, even where the engine has its layer
+  std::uint64_t outer_limit = 0;  // on memory, as in Budget
+  bool limit_log = true;          // as BuildKit needs
+  bool read_cache = true;
+  bool reuse_layer = true;  // whether the engine may answer with the layer of an earlier compile
   Shard shard;
 };
 

@@ -4,30 +4,77 @@
 
 #include <algorithm>
 
+#include "context/carrier.hpp"
+#include "dockerfile/dockerfile.hpp"
 #include "explain/explain.hpp"
+#include "report/always.hpp"
 #include "report/error.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
 
-StageRunner::StageRunner(Workspace& workspace, fs::path log) : m_workspace{workspace}, m_log_path{std::move(log)} {
+StageRunner::StageRunner(Workspace& workspace, const Lock& lock, fs::path log)
+    : m_workspace{workspace}, m_lock{lock}, m_log_path{std::move(log)} {
   write_file(m_log_path, "");
   m_log.open(m_log_path);
 }
 
-void StageRunner::export_stage(const std::string& target, const fs::path& folder) {
-  build({.target = target, .output = folder});
+void StageRunner::prepare() {
+  const auto& engine = m_workspace.engine();
+  for (const auto& [name, image, dockerfile] : shared_stages(m_lock)) {
+    if (engine.has_image(image)) {
+      continue;
+    }
+    const FileLock made_once{m_workspace.store().home() / "stages.lock"};
+    if (!engine.has_image(image)) {
+      m_workspace.progress().stage(name == "python" ? "Installing Python and its packages"
+                                                    : "Installing the build's tools");
+      build({.dockerfile = dockerfile, .target = name, .tag = image});
+    }
+  }
 }
 
-std::string StageRunner::build_image(const std::string& target, const std::string& tag) {
-  return build({.target = target, .tag = tag}).image_id;
+fs::path StageRunner::compile() {
+  prepare();
+  m_workspace.progress().stage("Preparing the compile");
+  auto results = m_workspace.context() / "out";
+  fs::remove_all(results);
+  const auto run_stage = [&] {
+    build({.dockerfile = render_compile_part(m_workspace.recipe(), m_lock),
+           .target = stage::wheel,
+           .output = results,
+           .keep_layers = false,
+           .compiles = true});
+  };
+  if (m_workspace.engine().builds_with_host_cache()) {
+    run_stage();
+  } else {
+    CacheCarrier carrier{m_workspace.engine(), m_workspace.store().home()};
+    carrier.carry_in();
+    always_after(run_stage, [&] { carrier.carry_out(); });
+  }
+  append_to_log(read_file(results / "rest.log"));
+  return results;
+}
+
+void StageRunner::check() {
+  m_workspace.progress().stage("Installing the wheel and importing it");
+  const TempDir imported{m_workspace.store().home() / "tmp"};
+  build({.dockerfile = render_image_part(m_workspace.recipe(), m_lock),
+         .target = stage::checked,
+         .output = imported.path()});
+}
+
+std::string StageRunner::build_image(const std::string& tag) {
+  m_workspace.progress().stage("Installing the wheel and importing it");
+  return build({.dockerfile = render_image_part(m_workspace.recipe(), m_lock), .target = stage::image, .tag = tag})
+      .image_id;
 }
 
 void StageRunner::append_to_log(const std::string& text) { m_log << text::without_credentials(text) << std::endl; }
 
 BuildOutcome StageRunner::build(BuildRequest request) {
   request.context = m_workspace.context();
-  request.compiles = true;
   request.on_line = [this](std::string_view line) { show(line); };
   auto outcome = m_workspace.engine().build(request);
   if (outcome.succeeded) {
@@ -53,26 +100,20 @@ BuildOutcome StageRunner::build(BuildRequest request) {
 }
 
 void StageRunner::show(std::string_view line) {
-  static const RE2 stage_start{
-      R"(STEP 1/\d+: FROM \S+ AS (\w+)$|^#\d+ \[(\w+) +\d+/\d+\])"};  // Buildah's and BuildKit's
-  static const RE2 message{R"(^(?:#\d+ [\d.]+ )?cuimg: (stage|step) (.*))"};
-  static const std::map<std::string, std::string> titles{{"python", "Installing Python and its packages"},
-                                                         {"compile", "Preparing the compile"},
-                                                         {"installed", "Installing the wheel and importing it"}};
+  static const RE2 message{R"(^(?:#\d+ [\d.]+ )?cuimg: (stage|step|tick) (.*))"};  // BuildKit adds the numbers
   const std::string text{line};
-  append_to_log(text);
+  std::string kind;
+  std::string words;
+  RE2::PartialMatch(text, message, &kind, &words);
   auto& progress = m_workspace.progress();
+  if (kind == "tick") {
+    progress.tick(words);
+    return;
+  }
+  append_to_log(text);
   progress.detail(text);
-  std::string first;
-  std::string second;
-  if (RE2::PartialMatch(text, stage_start, &first, &second)) {
-    if (const auto title = titles.find(first + second);
-        title != titles.end() && m_stages_shown.insert(title->first).second) {
-      progress.stage(title->second);
-    }
-  } else if (RE2::PartialMatch(text, message, &first, &second)) {
-    m_compiled = m_compiled || first == "stage";
-    first == "stage" ? progress.stage(second) : progress.step(second);
+  if (!kind.empty()) {
+    kind == "stage" ? progress.stage(words) : progress.step(words);
   }
 }
 

@@ -1,36 +1,36 @@
 #pragma once
 
 #include <fstream>
-#include <set>
 #include <string>
 
 #include "context/workspace.hpp"
 
 namespace cuimg {
 
-// Has the engine build stages of the workspace's context, with their output in a log and their progress on screen.
+// Has the engine build the workspace's context, with its output in a log and its progress on screen. Each call throws
+// the first cause that the log shows.
 class StageRunner {
 public:
-  StageRunner(Workspace& workspace, fs::path log);
+  StageRunner(Workspace& workspace, const Lock& lock, fs::path log);
 
-  // Each throws the first cause that the log shows.
-  void export_stage(const std::string& target, const fs::path& folder);
-  std::string build_image(const std::string& target, const std::string& tag);  // gives the image's id
+  // Makes the images of the shared stages that the engine lacks.
+  void prepare();
 
-  // False while the engine has only reused the layer of an earlier compile.
-  [[nodiscard]] bool compiled() const { return m_compiled; }
+  // Returns the folder with the compile stage's results, which the two calls below go on from.
+  fs::path compile();
 
-  void append_to_log(const std::string& text);
+  void check();
+  std::string build_image(const std::string& tag);  // it is checked too; gives the image's id
 
 private:
   BuildOutcome build(BuildRequest request);
   void show(std::string_view line);
+  void append_to_log(const std::string& text);
 
   Workspace& m_workspace;
+  const Lock& m_lock;
   fs::path m_log_path;
   std::ofstream m_log;
-  std::set<std::string> m_stages_shown;
-  bool m_compiled = false;
 };
 
 }  // namespace cuimg

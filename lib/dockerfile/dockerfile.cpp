@@ -2,13 +2,22 @@
 
 #include <fmt/chrono.h>
 
+#include "data/data.hpp"
 #include "dockerfile/lists.hpp"
 #include "dockerfile/steps.hpp"
+#include "files/sha256.hpp"
 #include "oci/reference.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
 namespace {
+
+// What later stages call the two shared ones: their names, or their images. A stage that only renames an image will not
+// do, since Buildah takes that image for one of its own making, and removes it.
+struct SharedNames {
+  std::string python = "python";
+  std::string toolchain = "toolchain";
+};
 
 std::string pinned(const ImagePin& image) { return parse_image_reference(image.facts.name).pinned(image.digest); }
 
@@ -33,59 +42,77 @@ RUN rm -rf /usr/local/cuda*/bin/nvcc /usr/local/cuda*/nvvm/bin /usr/local/cuda*/
   return result + install_wheels(lock, pin_set::torch) + set_all("LABEL", {{"cuimg.python", lock.python_minor()}});
 }
 
-std::string compile_stage_start(const Recipe& recipe, const Lock& lock) {
+// The end of a RUN that calls one of the scripts in /cuimg.
+std::string run_script(const Lock& lock, const SharedNames& names, const std::string& script) {
+  return has_own_python(lock)
+             ? fmt::format("--mount=type=bind,from={2},source={0},target={0} \\\n    {0}/bin/python3 -B /cuimg/{1}",
+                           python_prefix, script, names.python)
+             : "python3 -B /cuimg/" + script;
+}
+
+std::string toolchain_stage(const Lock& lock, const SharedNames& names = {}) {
+  Sha256 scripts;
+  for (const auto* script : {"python_environment.py", "layout.py"}) {
+    scripts.update(data::read(std::string{compile_scripts} + script));
+  }
   return fmt::format(
       R"(
+# The compilers, and a virtual environment with the build's requirements.
+FROM {} AS toolchain
+USER 0
+{}RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,source={},target=/run/wheels \
+    --mount=type=bind,source=cuimg,target=/cuimg {} {} {:.8}
+{})",
+      base_image(lock), install_system_packages(lock, pin_set::system), packages_folder(pin_set::build),
+      run_script(lock, names, "python_environment.py"),
+      fingerprint(lock, {pin_set::python, pin_set::torch, pin_set::build}), scripts.hex(),
+      set_all("LABEL", {{"cuimg.cuda", lock.base.facts.cuda}}));
+}
+
+std::string compile_stage_start(const Recipe& recipe, const Lock& lock, const SharedNames& names = {}) {
+  return fmt::format(R"(
 # The compile. /cuimg/main.py answers probes for a GPU, puts the driver's stubs on the link path and the launcher in
 # front of the compilers, sets CUDA_HOME and MAX_JOBS, builds the smoke kernel and the wheel, and leaves both in /out.
-FROM {base} AS compile
-USER 0
-{system}{switches}COPY cuimg /cuimg
+FROM {} AS compile
+{}COPY cuimg /cuimg
 COPY source /src
 COPY plan.json sbom.cdx.json /cuimg/
 )",
-      fmt::arg("base", base_image(lock)), fmt::arg("system", install_system_packages(lock, pin_set::system)),
-      fmt::arg("switches", set_switches(recipe, lock.source.time)));
+                     names.toolchain, set_switches(recipe, lock.source.time));
 }
 
-std::string compile_stage_end(const Lock& lock) {
-  const bool own_python = has_own_python(lock);
-  return fmt::format(
-      R"(RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,source={wheels},target=/run/wheels \
-    {python_mount}--mount=type=cache,id=cuimg-compile,target=/var/cache/cuimg \
-    ["{python}", "-B", "/cuimg/main.py"]
+std::string compile_stages(const Recipe& recipe, const Lock& lock, const SharedNames& names = {}) {
+  return compile_stage_start(recipe, lock, names) + fmt::format(R"(RUN {} {}
 
 FROM scratch AS wheel
 COPY --from=compile /out /
 )",
-      fmt::arg("wheels", packages_folder(pin_set::build)),
-      fmt::arg(
-          "python_mount",
-          own_python ? fmt::format("--mount=type=bind,from=python,source={0},target={0} \\\n    ", python_prefix) : ""),
-      fmt::arg("python", own_python ? fmt::format("{}/bin/python3", python_prefix) : "python3"));
+                                                                compile_cache_mount,
+                                                                run_script(lock, names, "main.py"));
 }
 
-std::string check_stages(const Recipe& recipe, const Lock& lock) {
+std::string check_stages(const Recipe& recipe, const Lock& lock, const SharedNames& names = {}) {
   auto imports = recipe.smoke_imports;
   if (!imports.empty() && !lock.torch_version().empty()) {
     imports.insert(imports.begin(), "torch");  // it loads the libraries that an extension links to
   }
   return fmt::format(R"(
 # The wheel, installed where no compiler has been.
-FROM python AS installed
+FROM {} AS installed
 {}COPY --from=compile /out/wheels.txt /usr/share/cuimg/
 {}
 # The import check. Only here is the stub of the driver on the loader's path.
 FROM installed AS check
 COPY --from=compile /out/stubs /stubs
 COPY cuimg/check.py /
-RUN LD_LIBRARY_PATH="/stubs${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}}" python3 -IB /check.py {}
+RUN --mount=type=bind,from={},source=/opt/bytecode,target=/run/bytecode \
+    LD_LIBRARY_PATH="/stubs${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}}" python3 -IBX pycache_prefix=/run/bytecode /check.py {}
 
 FROM scratch AS checked
 COPY --from=check /imported.txt /
 )",
-                     install_wheels(lock, pin_set::image),
-                     run_uv("from=compile,source=/out/wheels", "/usr/share/cuimg/wheels.txt"),
+                     names.python, install_wheels(lock, pin_set::image),
+                     run_uv("from=compile,source=/out/wheels", "/usr/share/cuimg/wheels.txt"), names.toolchain,
                      text::join(imports, " "));
 }
 
@@ -106,6 +133,14 @@ std::string image_stage(const Recipe& recipe, const Lock& lock) {
                      set_all("LABEL", labels), runtime.user.empty() ? "" : fmt::format("USER {}\n", runtime.user));
 }
 
+SharedNames shared_images(const Lock& lock) {
+  const auto name = [](const std::string& stage, const std::string& inputs) {
+    return fmt::format("localhost/cuimg/stage:{}-{:.16}", stage, sha256(inputs));
+  };
+  const auto python = name("python", python_stage(lock) + fingerprint(lock, {pin_set::python}));
+  return {python, name("toolchain", toolchain_stage(lock, {python}))};
+}
+
 }  // namespace
 
 std::string base_image(const Lock& lock) {
@@ -119,8 +154,24 @@ std::string runtime_image(const Lock& lock) {
   return lock.base_is_assembled() ? assembled_image(lock, "runtime") : pinned(lock.base);
 }
 
+std::vector<SharedStage> shared_stages(const Lock& lock) {
+  const auto images = shared_images(lock);
+  return {{"python", images.python, python_stage(lock)},
+          {"toolchain", images.toolchain, toolchain_stage(lock, images)}};
+}
+
+std::string render_compile_part(const Recipe& recipe, const Lock& lock) {
+  return compile_stages(recipe, lock, shared_images(lock));
+}
+
+// The LABEL is there because a stage that is mounted from Buildah's cache lacks its last step.
+std::string render_image_part(const Recipe& recipe, const Lock& lock) {
+  return "FROM scratch AS compile\nCOPY out /out\nLABEL cuimg.stage=compile\n" +
+         check_stages(recipe, lock, shared_images(lock)) + image_stage(recipe, lock);
+}
+
 std::string render_compile_environment(const Recipe& recipe, const Lock& lock) {
-  return python_stage(lock) + compile_stage_start(recipe, lock);
+  return python_stage(lock) + toolchain_stage(lock) + compile_stage_start(recipe, lock);
 }
 
 std::string render_dockerfile(const Recipe& recipe, const Lock& lock) {
@@ -128,7 +179,7 @@ std::string render_dockerfile(const Recipe& recipe, const Lock& lock) {
 # The context holds every input, so no stage needs a network: build with --network=none.
 )",
                      recipe.name) +
-         render_compile_environment(recipe, lock) + compile_stage_end(lock) + check_stages(recipe, lock) +
+         python_stage(lock) + toolchain_stage(lock) + compile_stages(recipe, lock) + check_stages(recipe, lock) +
          image_stage(recipe, lock);
 }
 

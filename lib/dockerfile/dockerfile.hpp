@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "lock/lock.hpp"
 #include "recipe/recipe.hpp"
@@ -8,6 +9,8 @@
 namespace cuimg {
 
 inline constexpr auto python_prefix = "/opt/python";
+inline constexpr auto compile_scripts = "lib/context/data/compile/";
+inline constexpr auto compile_cache_mount = "--mount=type=cache,id=cuimg-compile,target=/var/cache/cuimg";
 
 // The stages that can be asked for: the compile stage's results as files, the import check, and the final image.
 namespace stage {
@@ -19,7 +22,20 @@ inline constexpr auto image = "image";
 // A pure function of its arguments.
 [[nodiscard]] std::string render_dockerfile(const Recipe& recipe, const Lock& lock);
 
-// Its stage `python`, and its stage `compile` up to the RUN that compiles.
+// A stage that many builds have in common, and that is built once, into an image.
+struct SharedStage {
+  std::string name;
+  std::string image;
+  std::string dockerfile;
+};
+
+// The same stages in parts, so that an engine need not hash the inputs of one part to learn that it has it already.
+// The compile's part starts from the shared stages, and the image's part from its results, in the context's `out`.
+[[nodiscard]] std::vector<SharedStage> shared_stages(const Lock& lock);
+[[nodiscard]] std::string render_compile_part(const Recipe& recipe, const Lock& lock);
+[[nodiscard]] std::string render_image_part(const Recipe& recipe, const Lock& lock);
+
+// The Dockerfile up to the RUN that compiles.
 [[nodiscard]] std::string render_compile_environment(const Recipe& recipe, const Lock& lock);
 
 // The Dockerfile of an assembled base, with the stages `runtime` and `devel`.

@@ -122,7 +122,7 @@ bool Engine::builds_with_host_cache() const {
   return !is_docker() && !text::contains(fs::absolute(m_home).native(), ":");  // --volume cannot escape one
 }
 
-std::vector<std::string> Engine::build_arguments(const BuildRequest& request, const fs::path& id_file) const {
+std::vector<std::string> Engine::build_arguments(const BuildRequest& request, const fs::path& work) const {
   std::vector<std::string> arguments{"build", request.network ? "--network=host" : "--network=none"};
   const auto add = [&](const std::vector<std::string>& more) {
     arguments.insert(arguments.end(), more.begin(), more.end());
@@ -140,7 +140,8 @@ std::vector<std::string> Engine::build_arguments(const BuildRequest& request, co
     }
   } else {
     add({"--log-level=debug", "--force-rm", "--pull=never", "--identity-label=false", "--timestamp", layer_time,
-         fmt::format("--layers={}", request.reuse_layers), fmt::format("--http-proxy={}", request.network)});
+         fmt::format("--layers={}", request.reuse_layers && request.keep_layers),
+         fmt::format("--http-proxy={}", request.network)});
   }
   if (!request.reuse_layers) {
     add({"--no-cache"});
@@ -152,14 +153,15 @@ std::vector<std::string> Engine::build_arguments(const BuildRequest& request, co
     add({"--tag", request.tag});
   }
   // --output is a list with commas, so the folder is named from a working folder in which it needs none.
-  add({request.output.empty() ? "--iidfile=" + id_file.string() : "--output=type=local,dest=."});
-  add({"--file", request.context / "Dockerfile", request.context});
+  add({request.output.empty() ? "--iidfile=" + (work / "id").string() : "--output=type=local,dest=."});
+  add({"--file", (request.dockerfile.empty() ? request.context : work) / "Dockerfile", request.context});
   return arguments;
 }
 
 BuildOutcome Engine::build(const BuildRequest& request) const {
   const TempDir work{scratch()};
-  auto invocation = command(build_arguments(request, work / "id"));
+  write_file(work / "Dockerfile", request.dockerfile);
+  auto invocation = command(build_arguments(request, work.path()));
   if (!request.output.empty()) {
     fs::create_directories(invocation.cwd = request.output);
   }

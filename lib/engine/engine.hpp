@@ -13,13 +13,15 @@ namespace cuimg {
 inline constexpr auto compile_cache_folder = "compile";
 
 struct BuildRequest {
-  fs::path context;  // holds the Dockerfile
+  fs::path context;
+  std::string dockerfile;  // its text; if empty, the context has one
   std::string target;
   std::string tag;
-  fs::path output;       // when set, it gets the target's files, and no image is made
-  bool network = false;  // the host's, with its proxy settings; else none at all
-  bool reuse_layers = true;
-  bool compiles = false;  // it gets the host's compile cache, where the engine can mount that
+  fs::path output;           // when set, it gets the target's files, and no image is made
+  bool network = false;      // the host's, with its proxy settings; else none at all
+  bool reuse_layers = true;  // if not, BuildKit also empties the cache mounts
+  bool keep_layers = true;   // if not, an engine that can do without a layer for each step does
+  bool compiles = false;     // it gets the host's compile cache, where the engine can mount that
   std::function<void(std::string_view)> on_line;
 };
 
@@ -64,7 +66,7 @@ private:
   Engine(std::string name, std::vector<std::string> runtime_flags, fs::path home);
 
   [[nodiscard]] fs::path scratch() const { return m_home / "engine"; }
-  [[nodiscard]] std::vector<std::string> build_arguments(const BuildRequest& request, const fs::path& id_file) const;
+  [[nodiscard]] std::vector<std::string> build_arguments(const BuildRequest& request, const fs::path& work) const;
   [[nodiscard]] BuildOutcome try_out() const;
 
   std::string m_name;

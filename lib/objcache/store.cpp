@@ -143,6 +143,15 @@ void ObjectStore::keep(const std::string& key, const std::vector<fs::path>& file
   }
 }
 
+void ObjectStore::trim() const {
+  std::error_code missing;
+  for (const auto& shard : fs::directory_iterator{m_folder / objects_folder, missing}) {
+    if (!shard.is_symlink() && !fs::is_symlink(m_folder / objects_folder)) {  // a build may have left one
+      evict(shard, m_limit / shard_count);
+    }
+  }
+}
+
 CompileCacheUsage compile_cache_usage(const fs::path& folder) {
   CompileCacheUsage usage;
   for (const auto& entry : entries_below(folder / objects_folder)) {

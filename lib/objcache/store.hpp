@@ -8,6 +8,8 @@
 
 namespace cuimg {
 
+inline constexpr std::uint64_t default_cache_limit = std::uint64_t{16} << 30;
+
 // Lists of files by key, compressed and checksummed. Any number of processes may share the folder.
 class ObjectStore {
 public:
@@ -19,6 +21,9 @@ public:
   // Keeps the files, with the fact that one is missing, and evicts what was used longest ago. A store that cannot be
   // written keeps nothing: that is no reason to fail a compile.
   void keep(const std::string& key, const std::vector<fs::path>& files) const;
+
+  // Evicts down to the limit, after entries were added from outside.
+  void trim() const;
 
 private:
   [[nodiscard]] fs::path entry_path(const std::string& key) const;

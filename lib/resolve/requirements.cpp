@@ -8,7 +8,6 @@
 #include "context/context.hpp"
 #include "context/inputs.hpp"
 #include "context/stages.hpp"
-#include "dockerfile/dockerfile.hpp"
 #include "packages/tools.hpp"
 #include "report/error.hpp"
 #include "text/text.hpp"
@@ -48,9 +47,8 @@ void ask_backend(ProjectRequirements& requirements, Workspace& workspace, const 
   using Task = CompileOptions::Task;
   prepare_inputs(workspace, lock);
   write_context(workspace, lock, {.task = requirements.runtime ? Task::build_requirements : Task::all_requirements});
-  const TempDir out{workspace.store().home() / "tmp"};
-  StageRunner{workspace, workspace.store().home() / "logs" / (full_name(workspace.recipe()) + "-lock.log")}
-      .export_stage(stage::wheel, out.path());
+  const auto log = workspace.store().home() / "logs" / (full_name(workspace.recipe()) + "-lock.log");
+  const auto out = StageRunner{workspace, lock, log}.compile();
   const auto answer = nlohmann::json::parse(read_file(out / "requirements.json"));
   requirements.more_build = read_list(answer, "build");
   if (!requirements.runtime) {

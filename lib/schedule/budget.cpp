@@ -83,21 +83,43 @@ Budget machine_budget(const fs::path& root) {
   return budget;
 }
 
-std::uint64_t free_memory(const fs::path& root) {
+std::uint64_t free_memory(const fs::path& root, std::uint64_t outer_limit) {
   auto least = table_in(root / "proc/meminfo")["MemAvailable:"] * 1024;
+  const auto apply = [&](const fs::path& group, std::uint64_t limit) {
+    auto use = table_in(group / "memory.stat");
+    const auto held = use.contains("anon") ? use["anon"] + use["shmem"] : use["total_rss"] + use["total_shmem"];
+    least = std::min(least, limit - std::min(limit, held));
+  };
+  fs::path innermost;
   for (const auto& group : own_cgroups(root)) {
-    if (const auto limit = memory_limit(group); limit && *limit < installed_memory()) {
-      auto use = table_in(group / "memory.stat");
-      const auto held = use.contains("anon") ? use["anon"] + use["shmem"] : use["total_rss"] + use["total_shmem"];
-      least = std::min(least, *limit - std::min(*limit, held));
+    const auto limit = memory_limit(group);
+    if (limit && *limit < installed_memory()) {
+      apply(group, *limit);
+      outer_limit = 0;  // it is in sight after all
     }
+    innermost = fs::exists(group / "memory.stat") ? group : innermost;
+  }
+  if (outer_limit > 0 && !innermost.empty()) {
+    apply(innermost, outer_limit);
   }
   return least;
 }
 
+Budget budget_for_container(const fs::path& root) {
+  constexpr std::uint64_t for_the_engine = 96 << 20;  // Buildah and runc hold about 70 MiB during a RUN
+  const auto machine = machine_budget(root);
+  return {.jobs = machine.jobs < std::thread::hardware_concurrency() ? machine.jobs : 0,
+          .outer_limit = machine.memory < installed_memory()
+                             ? std::max(free_memory(root), 2 * for_the_engine) - for_the_engine
+                             : 0};
+}
+
 Budget effective_budget(const Budget& wanted, const Budget& machine) {
-  return {wanted.jobs == 0 ? machine.jobs : wanted.jobs,
-          wanted.memory == 0 ? machine.memory : std::min(wanted.memory, machine.memory)};
+  auto memory = machine.memory;
+  for (const auto limit : {wanted.memory, wanted.outer_limit}) {
+    memory = limit == 0 ? memory : std::min(memory, limit);
+  }
+  return {wanted.jobs == 0 ? machine.jobs : wanted.jobs, memory, wanted.outer_limit};
 }
 
 }  // namespace cuimg

@@ -145,7 +145,7 @@ bool Claim::admitted(std::chrono::milliseconds patience) {
 }
 
 Claim::Standing Claim::report(std::uint64_t used) {
-  const auto unused = free_memory();
+  const auto unused = free_memory("/", m_budget.outer_limit);
   const FileLock lock{m_mutex};
   m_table->own().demand.used = used;
   const auto lines = m_table->live_lines();

@@ -73,6 +73,25 @@ TEST_CASE("the budget is the least of the cgroup and its parents") {
   CHECK(effective_budget({8, 2 * mib}, machine).memory == mib);
 }
 
+TEST_CASE("a limit above the container reaches it through the host") {
+  const TempDir host;
+  write_file(host / "proc/meminfo", "MemAvailable: 9000000 kB\n");
+  write_file(host / "proc/self/cgroup", "0::/job\n");
+  write_file(host / "sys/fs/cgroup/job/memory.stat", "anon 1048576\n");
+  CHECK(budget_for_container(host.path()).outer_limit == 0);
+  write_file(host / "sys/fs/cgroup/job/memory.max", std::to_string(1024 * mib));
+  const auto wanted = budget_for_container(host.path());
+  CHECK(wanted.outer_limit > 900 * mib);
+  CHECK(wanted.outer_limit < 1000 * mib);
+
+  const TempDir container;
+  write_file(container / "proc/meminfo", "MemAvailable: 9000000 kB\n");
+  write_file(container / "proc/self/cgroup", "0::/\n");
+  write_file(container / "sys/fs/cgroup/memory.stat", "anon 1000\n");
+  CHECK(effective_budget(wanted, machine_budget(container.path())).memory == wanted.outer_limit);
+  CHECK(free_memory(container.path(), wanted.outer_limit) == wanted.outer_limit - 1000);
+}
+
 TEST_CASE("admission") {
   const Budget budget{3, 160};
   SECTION("goes by rank, up to the number of jobs") {

@@ -6,16 +6,13 @@ import json
 import os
 import re
 import shutil
-import site
 import subprocess
-import sys
 from pathlib import Path
 from typing import Any
 
-from layout import CACHE, CUIMG, OUT, RUN, STATE, VENV
+from layout import BYTECODE, CACHE, CUIMG, LAUNCHER_CONFIG, OUT, STATE, VENV, site_packages
 from output import Output
 
-BYTECODE = Path("/tmp/cuimg-bytecode")
 COMPILER_NAME = re.compile(r"(.+-)?(cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(-[\d.]+)?")
 
 
@@ -23,18 +20,7 @@ def prepend(variable: str, folder: Path) -> None:
     os.environ[variable] = ":".join(filter(None, [str(folder), os.environ.get(variable)]))
 
 
-def site_packages() -> Path:
-    return next(VENV.glob("lib/python*/site-packages"))
-
-
-def make_python_environment(output: Output) -> None:
-    """A virtual environment with the build's own packages, on top of those that the final image shares."""
-    uv = ["/run/uv/uv", "--quiet", "--no-config", "--no-cache", "--offline"]
-    output.run([*uv, "venv", "--python", sys.executable, str(VENV)])
-    install = ["pip", "install", "--python", str(VENV), "--no-index", "--no-deps", "--require-hashes"]
-    output.run([*uv, *install, "--find-links", "/run/wheels", "-r", "/run/wheels/pins.txt"])
-    shared = (f"import site; site.addsitedir({folder!r})\n" for folder in site.getsitepackages())
-    (site_packages() / "cuimg_shared.pth").write_text("".join(shared))
+def enter_python_environment() -> None:
     prepend("PATH", VENV / "bin")
     os.environ.update(VIRTUAL_ENV=str(VENV), PYTHONPYCACHEPREFIX=str(BYTECODE), PYTHONUNBUFFERED="1")
     # A `build` command that calls pip gets the packages that are here, since there is no index. 0 means "no".
@@ -55,7 +41,7 @@ def add_stubs(cuda_home: Path) -> None:
 
 
 def add_launcher(cuda_home: Path, config: dict[str, Any], output: Output) -> None:
-    (RUN / "launcher.json").write_text(json.dumps({**config, "state": str(STATE), "cache": str(CACHE)}))
+    LAUNCHER_CONFIG.write_text(json.dumps({**config, "state": str(STATE), "cache": str(CACHE)}))
     on_path = (file for folder in os.get_exec_path() for file in Path(folder).glob("*"))
     compilers = [str(file) for file in on_path if COMPILER_NAME.fullmatch(file.name) and file.exists()]
     named = (shutil.which(os.environ.get(name, "")) for name in ("CC", "CXX", "CUDAHOSTCXX", "CUDACXX"))

@@ -13,11 +13,13 @@ import tempfile
 import zipfile
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import toolchain
 from layout import CUIMG, OUT, SOURCE, VENV
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
+from versions import version_for_stack
 from wheelfile import Wheel, sha256
 
 # The user's machine provides these, wherever the base keeps them.
@@ -77,11 +79,12 @@ def repaired(wheel: Wheel) -> Wheel:
     return Wheel(raw)
 
 
-def mark_stack(wheel: Wheel, options: dict[str, bool]) -> None:
+def mark_stack(wheel: Wheel, options: dict[str, Any]) -> None:
     torch = ".".join(toolchain.installed_torch().get("__version__", "").split(".")[:2])
-    if options["local_version"]:
+    if options["local_version"] or options["nightly"]:
         cuda = toolchain.toolkit_version(Path(os.environ["CUDA_HOME"])).replace(".", "")
-        wheel.set_version(f"{wheel.version.partition('+')[0]}+cu{cuda}{f'torch{torch}' if torch else ''}")
+        stack = f"cu{cuda}{f'torch{torch}' if torch else ''}"
+        wheel.set_version(version_for_stack(wheel.version, stack, options["nightly"]))
     if options["pin_torch"] and torch:
         wheel.edit("METADATA", r"^(Version: [^\n]*\n)", rf"\1Requires-Dist: torch=={torch}.*\n")
 
@@ -106,7 +109,7 @@ def main() -> None:
         for file in binaries:
             drop_build_rpaths(file)
         if binaries and wheel.tags[-1] == "any":  # a setup.py that calls nvcc itself looks pure to setuptools
-            wheel.set_platform("linux_x86_64")
+            wheel.set_platform(f"linux_{os.uname().machine}")
         if binaries and plan["wheel"]["repair"]:
             wheel = repaired(wheel)
         mark_stack(wheel, plan["wheel"])

@@ -11,8 +11,12 @@ from typing import Any
 
 import environment
 import toolchain
-from layout import CUIMG, OUT, RAW_WHEELS, SOURCE, STATE, VENV
+from layout import CUIMG, EVENTS, OUT, RAW_WHEELS, SOURCE, STATE, VENV
 from output import Output, fail
+from progress import following_compiles
+from shard import compile_share
+
+PYTHON = str(VENV / "bin/python")
 
 
 def reset_times(root: Path) -> None:
@@ -24,10 +28,21 @@ def reset_times(root: Path) -> None:
             os.utime(os.path.join(folder, name), (epoch, epoch), follow_symlinks=False)
 
 
-def build_with_command(command: str, project: Path, output: Output) -> None:
-    before = set(SOURCE.rglob("*.whl"))
+def backend(plan: dict[str, Any], result: Path) -> list[str]:
+    return [PYTHON, str(CUIMG / "backend.py"), plan["task"], str(SOURCE / plan["subdir"]), str(result)]
+
+
+def run_build(plan: dict[str, Any], output: Output) -> bool:
+    if not plan["build"]:
+        return output.succeeds(backend(plan, RAW_WHEELS))
     os.environ["CUIMG_WHEEL_DIR"] = str(RAW_WHEELS)
-    output.run([shutil.which("bash") or "sh", "-ec", command], cwd=project)
+    return output.succeeds([shutil.which("bash") or "sh", "-ec", plan["build"]], cwd=SOURCE / plan["subdir"])
+
+
+def build_wheels(plan: dict[str, Any], output: Output) -> None:
+    before = set(SOURCE.rglob("*.whl"))
+    if not run_build(plan, output):
+        sys.exit(1)
     if not any(RAW_WHEELS.glob("*.whl")):
         for wheel in sorted(set(SOURCE.rglob("*.whl")) - before):
             shutil.copy(wheel, RAW_WHEELS)
@@ -43,7 +58,7 @@ def prepare(plan: dict[str, Any], output: Output) -> None:
     reset_times(SOURCE)
 
     output.stage("Checking the toolchain")
-    environment.make_python_environment(output)
+    environment.enter_python_environment()
     cuda_home = toolchain.find_toolkit()
     toolchain.check_torch(cuda_home)
     environment.add_stubs(cuda_home)
@@ -53,29 +68,26 @@ def prepare(plan: dict[str, Any], output: Output) -> None:
 
 def main() -> None:
     plan = json.loads((CUIMG / "plan.json").read_text())
-    project = SOURCE / plan["subdir"]
     output = Output(plan["log_limit"])
     prepare(plan, output)
-
-    python = str(VENV / "bin/python")
-    backend = [python, str(CUIMG / "backend.py"), plan["task"], str(project)]
     if plan["task"] != "wheel":
         output.stage("Asking the project for its requirements")
-        output.run([*backend, str(OUT / "requirements.json")])
+        output.run(backend(plan, OUT / "requirements.json"))
         return
 
     toolchain.build_smoke_kernel(plan["launcher"]["archs"], output)
     output.stage("Compiling")
-    with output.following_compiles():
-        if plan["build"]:
-            build_with_command(plan["build"], project, output)
+    shards = plan["launcher"]["shard_count"]
+    with following_compiles(plan["name"], output):
+        if shards:
+            compile_share(shards, lambda: run_build(plan, output))
         else:
-            output.run([*backend, str(RAW_WHEELS)])
-
-    output.stage("Finishing the wheel")
-    output.run([python, str(CUIMG / "finish.py"), str(RAW_WHEELS)])
-    output.keep_records()
-    for folder in (SOURCE, VENV, RAW_WHEELS, environment.BYTECODE):  # so that the engine has no large layer to store
+            build_wheels(plan, output)
+    if not shards:
+        output.stage("Finishing the wheel")
+        output.run([PYTHON, str(CUIMG / "finish.py"), str(RAW_WHEELS)])
+    shutil.copyfile(EVENTS, OUT / EVENTS.name)
+    for folder in (SOURCE, RAW_WHEELS):  # so that the engine has no large layer to store
         shutil.rmtree(folder, ignore_errors=True)
 
 

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import contextlib
-import json
 import os
 import re
 import subprocess
 import sys
-import threading
 from collections import deque
 from pathlib import Path
-from typing import Iterator, NoReturn
+from typing import NoReturn
 
-from layout import EVENTS, OUT, SOURCE
+from layout import OUT
 
 ERROR_LINE = re.compile(rb"\berror\b|Error|Killed|out of memory")
 
@@ -41,7 +38,21 @@ class Output:
     def stage(self, title: str) -> None:
         say(f"stage {title}")
 
+    def step(self, text: str) -> None:
+        say(f"step {text}")
+
+    def tick(self, text: str) -> None:
+        """For a terminal only. It is not worth the room that an error may need."""
+        self.room -= len(text)
+        if self.room > 0:
+            say(f"tick {text}")
+
     def run(self, argv: list[str], cwd: Path | None = None) -> None:
+        """A failure ends the stage."""
+        if not self.succeeds(argv, cwd):
+            sys.exit(1)
+
+    def succeeds(self, argv: list[str], cwd: Path | None = None) -> bool:
         first_error: list[bytes] = []
         last: deque[bytes] = deque(maxlen=150)
         process = subprocess.Popen(argv, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
@@ -57,31 +68,5 @@ class Output:
                 (first_error if wanted else last).append(line[:1000].rstrip() + b"\n")
         if process.returncode != 0:
             sys.stdout.buffer.writelines([*first_error, *last])
-            sys.exit(1)
-
-    @contextlib.contextmanager
-    def following_compiles(self) -> Iterator[None]:
-        """Names each file as the launcher starts on it."""
-        EVENTS.write_text("")  # the smoke kernel is no part of the project's figures
-        done = threading.Event()
-        follower = threading.Thread(target=self._follow, args=(done,))
-        follower.start()
-        try:
-            yield
-        finally:
-            done.set()
-            follower.join()
-
-    def _follow(self, done: threading.Event) -> None:
-        finished = 0
-        pending = b""
-        with EVENTS.open("rb") as events:
-            while not done.wait(0.2):
-                *lines, pending = (pending + events.read()).split(b"\n")
-                for event in (json.loads(line.decode(errors="replace")) for line in lines):
-                    finished += event["event"] == "done"
-                    if event["event"] == "start":
-                        say(f"step {event['file'].replace(f'{SOURCE}/', '', 1)} ({finished} done)")
-
-    def keep_records(self) -> None:
-        (OUT / EVENTS.name).write_bytes(EVENTS.read_bytes())
+            sys.stdout.buffer.flush()
+        return process.returncode == 0

@@ -1,0 +1,58 @@
+"""The toolchain stage: makes the build's virtual environment, once for all builds with the same pins."""
+
+from __future__ import annotations
+
+import os
+import site
+import subprocess
+import sys
+
+from layout import BYTECODE, VENV, site_packages
+
+# Buildah gives this time to every file of a layer, and bytecode is valid only for the time that its source had.
+LAYER_TIME = 315532800
+USED_BY_MOST_BUILDS = ["build", "setuptools.build_meta", "setuptools.command.bdist_wheel", "auditwheel.main_repair"]
+
+
+def install() -> None:
+    uv = ["/run/uv/uv", "--quiet", "--no-config", "--no-cache", "--offline"]
+    subprocess.run([*uv, "venv", "--python", sys.executable, str(VENV)], check=True)
+    command = ["pip", "install", "--python", str(VENV), "--no-index", "--no-deps", "--require-hashes"]
+    subprocess.run([*uv, *command, "--find-links", "/run/wheels", "-r", "/run/wheels/pins.txt"], check=True)
+    for file in VENV.rglob("*.py"):
+        os.utime(file, (LAYER_TIME, LAYER_TIME))
+
+
+def add_shared_packages() -> None:
+    """Those that the final image has too, such as torch.
+
+    Paths of headers end up in preprocessed text. These have no Python version in them, so one Python's compiled
+    steps serve the next.
+    """
+    lines = []
+    for number, folder in enumerate(site.getsitepackages()):
+        link = VENV / f"shared-{number}"
+        link.symlink_to(folder)
+        lines.append(f"import site; site.addsitedir({str(link)!r})\n")
+    (site_packages() / "cuimg_shared.pth").write_text("".join(lines))
+
+
+def make_bytecode() -> None:
+    """Without it, each build and each import check would spend seconds on compiling torch's Python."""
+    BYTECODE.mkdir()
+    for python, modules in [
+        (str(VENV / "bin/python"), [*USED_BY_MOST_BUILDS, "torch.utils.cpp_extension"]),
+        (sys.executable, ["torch"]),
+    ]:
+        for module in modules:  # one that is not there fails, which does no harm
+            subprocess.run([python, "-IX", f"pycache_prefix={BYTECODE}", "-c", f"import {module}"], capture_output=True)
+
+
+if __name__ == "__main__":
+    os.umask(0o022)
+    try:
+        install()
+    except subprocess.CalledProcessError:
+        sys.exit(1)  # uv has printed the cause
+    add_shared_packages()
+    make_bytecode()

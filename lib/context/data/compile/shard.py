@@ -1,0 +1,42 @@
+"""Compiles one share of a project's files into the cache. The launcher leaves empty objects for all others."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any, Callable
+
+from layout import EVENTS, SOURCE, STATE
+from output import say
+
+CUDA = (".cu",)
+HOST = (".c", ".cc", ".cpp", ".cxx")
+
+
+def deal(count: int) -> dict[str, int]:
+    """Files with like names cost alike, so dealing them in order evens the work. Every shard deals the same way."""
+    files = [os.path.join(folder, name) for folder, _, names in os.walk(SOURCE) for name in names]
+    order = sorted((file for file in files if file.endswith(CUDA + HOST)), key=lambda file: (file.endswith(HOST), file))
+    return {file: index % count + 1 for index, file in enumerate(order)}
+
+
+def events(kind: str) -> list[dict[str, Any]]:
+    lines = EVENTS.read_text(errors="replace").splitlines()
+    return [event for event in map(json.loads, lines) if event["event"] == kind]
+
+
+def compile_share(count: int, build: Callable[[], bool]) -> None:
+    """A build may run a program that it has compiled. So one that stops has a second try, with all host code real."""
+    owners = deal(count)
+    for suffixes in (CUDA + HOST, CUDA):
+        lines = (f"{owner} {file}\n" for file, owner in owners.items() if file.endswith(suffixes))
+        (STATE / "shards").write_bytes(os.fsencode("".join(lines)))
+        for event in events("left"):
+            Path(event["output"]).unlink(missing_ok=True)
+        if build():
+            return
+        if not events("left") or any(event["status"] != 0 for event in events("done")):
+            sys.exit(1)
+    say("step the build went no further without the other shards' objects")

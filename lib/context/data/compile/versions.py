@@ -1,0 +1,25 @@
+"""The version of a wheel that names its stack, and that of a nightly."""
+
+from __future__ import annotations
+
+import re
+
+from packaging.version import Version
+
+
+def next_release(version: Version, last_tag: str) -> str:
+    """The first that is not out yet, so that the nightly sorts above all that are."""
+    if version.pre:
+        return f"{version.base_version}{version.pre[0]}{version.pre[1] + (version.dev is None)}"
+    tagged = re.search(r"\d+(\.\d+)+", last_tag)
+    if (version.dev is not None and version.post is None) or (tagged and version.release > Version(tagged[0]).release):
+        return version.base_version
+    *head, last = (*version.release, 0, 0)[: max(len(version.release), 3)]
+    return (f"{version.epoch}!" if version.epoch else "") + ".".join(map(str, [*head, last + 1]))
+
+
+def version_for_stack(own: str, stack: str, nightly: dict[str, str] | None) -> str:
+    version = Version(own)
+    if not nightly:
+        return f"{version.public}+{stack}"
+    return f"{next_release(version, nightly['tag'])}.dev{nightly['date']}+{stack}.g{nightly['revision']}"

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "files/files.hpp"
+
+// Keeps two copies of a cache folder alike, where only lists and files can pass between them.
+namespace cuimg {
+
+struct CachedFile {
+  std::string version;  // from its size and its last bytes, which for an entry are its checksum
+  std::string used;
+};
+
+using CacheList = std::map<std::string, CachedFile>;  // by path below the folder
+
+// Builds can write to a cache, so links and odd names are left out.
+[[nodiscard]] CacheList list_cache(const fs::path& folder);
+
+[[nodiscard]] std::string to_string(const CacheList& list);
+[[nodiscard]] CacheList parse_cache_list(const std::string& lines);
+
+// Puts into `to` the files of `from` that `held` lacks or has in another version. Returns their number.
+std::size_t copy_news(const fs::path& from, const CacheList& held, const fs::path& to);
+
+}  // namespace cuimg
