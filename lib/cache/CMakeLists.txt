@@ -1,1 +1,1 @@
-cuimg_library(cache cuimg_resolve)
+cuimg_library(cache cuimg_matrix)

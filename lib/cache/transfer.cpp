@@ -35,18 +35,44 @@ std::set<fs::path> input_paths(Workspace& workspace, const Lock& lock) {
   return paths;
 }
 
+void warn_of_images(const std::map<std::string, std::string>& names_by_digest, Report& report) {
+  for (const auto& [digest, name] : names_by_digest) {
+    if (!digest.empty()) {
+      report.add({.id = "image-not-exported",
+                  .severity = Severity::warning,
+                  .message = fmt::format("the archive does not hold the image {}", name),
+                  .fix = fmt::format("give the other machine's engine {}, such as through a registry there", digest)});
+    }
+  }
+}
+
 }  // namespace
 
-void export_inputs(Workspace& workspace, const fs::path& archive, Report& report) {
-  Locker locker{workspace, {.frozen = true}};
-  locker.pin_all();
-  const auto& lock = locker.lock();
-  fetch_packages(workspace, lock, true);
+void export_inputs(const std::vector<Cell>& cells, const WorkspaceOptions& options, Progress& progress,
+                   Report& report) {
+  const auto home = cuimg_home();
+  const auto& archive = options.output;
+  const FileLock not_pruned{home / home_in_use, FileLock::Kind::shared};
+  std::set<fs::path> paths;
+  std::map<std::string, std::string> images;
+  for (const auto& cell : cells) {
+    if (cell.impossible) {
+      continue;
+    }
+    Workspace workspace{cell.recipe, options, progress};
+    Locker locker{workspace, {.frozen = true}};
+    locker.pin_all();
+    const auto& lock = locker.lock();
+    fetch_packages(workspace, lock, true);
+    paths.merge(input_paths(workspace, lock));
+    for (const auto& image : {lock.base, lock.runtime.value_or(ImagePin{})}) {
+      images[image.digest] = image.facts.name;
+    }
+  }
 
-  workspace.progress().stage("Writing " + archive.string());
-  const auto& home = workspace.store().home();
+  progress.stage("Writing " + archive.string());
   std::string names;
-  for (const auto& path : input_paths(workspace, lock)) {
+  for (const auto& path : paths) {
     names += path.lexically_relative(home).string() + "\n";
   }
   StagedFile staged{fs::absolute(archive)};
@@ -58,15 +84,7 @@ void export_inputs(Workspace& workspace, const fs::path& archive, Report& report
   staged.publish();
   report.set("archive", archive.string());
   report.say(fmt::format("wrote {} ({})", archive.string(), text::format_size(fs::file_size(archive))));
-  for (const auto& image : {lock.base, lock.runtime.value_or(ImagePin{})}) {
-    if (!image.digest.empty()) {
-      report.add(
-          {.id = "image-not-exported",
-           .severity = Severity::warning,
-           .message = fmt::format("the archive does not hold the image {}", image.facts.name),
-           .fix = fmt::format("give the other machine's engine {}, such as through a registry there", image.digest)});
-    }
-  }
+  warn_of_images(images, report);
 }
 
 void import_inputs(const fs::path& archive, Store& store, Report& report) {

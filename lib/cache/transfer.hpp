@@ -1,12 +1,13 @@
 #pragma once
 
 #include "context/workspace.hpp"
+#include "matrix/cells.hpp"
 #include "report/report.hpp"
 
 namespace cuimg {
 
 // Writes a tar file with all that `build --offline` needs for the recipe, which must be locked.
-void export_inputs(Workspace& workspace, const fs::path& archive, Report& report);
+void export_inputs(const std::vector<Cell>& cells, const WorkspaceOptions& options, Progress& progress, Report& report);
 
 // Adds such a file to this machine's store. Each download is filed under the hash that it really has.
 void import_inputs(const fs::path& archive, Store& store, Report& report);

@@ -51,7 +51,7 @@ Json plan(const Recipe& recipe, const Lock& lock, const fs::path& source, const 
   }
   constexpr std::array tasks{"wheel", "build-requirements", "all-requirements"};
   return {{"task", tasks.at(static_cast<std::size_t>(options.task))},
-          {"name", recipe.cell.empty() ? recipe.name : recipe.name + " " + recipe.cell},
+          {"name", full_name(recipe)},
           {"subdir", recipe.source.subdir},
           {"build", recipe.build},
           {"launcher", launcher},

@@ -8,10 +8,17 @@ ADD python.tar /
 ENV PATH="/opt/python/bin:$PATH"
 LABEL cuimg.python="3.12"
 
+# The compilers, and a virtual environment with the build's requirements.
+FROM localhost/cuimg/debian12-cuda13.0:8dd381c11055-devel AS toolchain
+USER 0
+RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,source=packages/build,target=/run/wheels \
+    --mount=type=bind,source=cuimg,target=/cuimg --mount=type=bind,from=python,source=/opt/python,target=/opt/python \
+    /opt/python/bin/python3 -B /cuimg/python_environment.py 33510946fd93 c7c9def9
+LABEL cuimg.cuda="13.0.2"
+
 # The compile. /cuimg/main.py answers probes for a GPU, puts the driver's stubs on the link path and the launcher in
 # front of the compilers, sets CUDA_HOME and MAX_JOBS, builds the smoke kernel and the wheel, and leaves both in /out.
-FROM localhost/cuimg/debian12-cuda13.0:8dd381c11055-devel AS compile
-USER 0
+FROM toolchain AS compile
 ENV FORCE_CUDA="1" \
     TORCH_CUDA_ARCH_LIST="8.0;9.0a;12.0+PTX" \
     CUDAARCHS="80-real;90a-real;120" \
@@ -23,10 +30,8 @@ ENV FLAGS="-DA=\"\$(b)\" \\"
 COPY cuimg /cuimg
 COPY source /src
 COPY plan.json sbom.cdx.json /cuimg/
-RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,source=packages/build,target=/run/wheels \
-    --mount=type=bind,from=python,source=/opt/python,target=/opt/python \
-    --mount=type=cache,id=cuimg-compile,target=/var/cache/cuimg \
-    ["/opt/python/bin/python3", "-B", "/cuimg/main.py"]
+RUN --mount=type=cache,id=cuimg-compile,target=/var/cache/cuimg --mount=type=bind,from=python,source=/opt/python,target=/opt/python \
+    /opt/python/bin/python3 -B /cuimg/main.py
 
 FROM scratch AS wheel
 COPY --from=compile /out /
@@ -43,7 +48,8 @@ RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,from=compile,so
 FROM installed AS check
 COPY --from=compile /out/stubs /stubs
 COPY cuimg/check.py /
-RUN LD_LIBRARY_PATH="/stubs${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" python3 -IB /check.py ext ext._C
+RUN --mount=type=bind,from=toolchain,source=/opt/bytecode,target=/run/bytecode \
+    LD_LIBRARY_PATH="/stubs${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" python3 -IBX pycache_prefix=/run/bytecode /check.py ext ext._C
 
 FROM scratch AS checked
 COPY --from=check /imported.txt /

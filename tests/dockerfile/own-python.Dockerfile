@@ -10,14 +10,20 @@ RUN rm -rf /usr/local/cuda*/bin/nvcc /usr/local/cuda*/nvvm/bin /usr/local/cuda*/
         /usr/bin/*-gcc* /usr/bin/*-g++* /usr/bin/*-c++ /usr/bin/clang*
 LABEL cuimg.python="3.9"
 
-# The compile. /cuimg/main.py answers probes for a GPU, puts the driver's stubs on the link path and the launcher in
-# front of the compilers, sets CUDA_HOME and MAX_JOBS, builds the smoke kernel and the wheel, and leaves both in /out.
-FROM docker.io/nvidia/cuda@sha256:3e916d730433619e9e1218dc821e42878524169757ea63b5429f257b1681917e AS compile
+# The compilers, and a virtual environment with the build's requirements.
+FROM docker.io/nvidia/cuda@sha256:3e916d730433619e9e1218dc821e42878524169757ea63b5429f257b1681917e AS toolchain
 USER 0
 RUN --mount=type=bind,source=packages/system,target=/run/packages \
     cd /run/packages && PINS=663e06021329 sha256sum --check --quiet pins.txt \
     && dnf install -y --disablerepo='*' --nogpgcheck ./*.rpm \
     && rm -rf /var/log/dnf* /var/log/hawkey.log /var/lib/dnf/history* /var/cache/dnf /var/cache/ldconfig/*
+RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,source=packages/build,target=/run/wheels \
+    --mount=type=bind,source=cuimg,target=/cuimg python3 -B /cuimg/python_environment.py b5895348185a c7c9def9
+LABEL cuimg.cuda="12.8.1"
+
+# The compile. /cuimg/main.py answers probes for a GPU, puts the driver's stubs on the link path and the launcher in
+# front of the compilers, sets CUDA_HOME and MAX_JOBS, builds the smoke kernel and the wheel, and leaves both in /out.
+FROM toolchain AS compile
 ENV FORCE_CUDA="1" \
     TORCH_CUDA_ARCH_LIST="8.0;9.0a;12.0+PTX" \
     CUDAARCHS="80-real;90a-real;120" \
@@ -29,9 +35,7 @@ ENV FLAGS="-DA=\"\$(b)\" \\"
 COPY cuimg /cuimg
 COPY source /src
 COPY plan.json sbom.cdx.json /cuimg/
-RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,source=packages/build,target=/run/wheels \
-    --mount=type=cache,id=cuimg-compile,target=/var/cache/cuimg \
-    ["python3", "-B", "/cuimg/main.py"]
+RUN --mount=type=cache,id=cuimg-compile,target=/var/cache/cuimg python3 -B /cuimg/main.py
 
 FROM scratch AS wheel
 COPY --from=compile /out /
@@ -48,7 +52,8 @@ RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,from=compile,so
 FROM installed AS check
 COPY --from=compile /out/stubs /stubs
 COPY cuimg/check.py /
-RUN LD_LIBRARY_PATH="/stubs${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" python3 -IB /check.py ext ext._C
+RUN --mount=type=bind,from=toolchain,source=/opt/bytecode,target=/run/bytecode \
+    LD_LIBRARY_PATH="/stubs${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" python3 -IBX pycache_prefix=/run/bytecode /check.py ext ext._C
 
 FROM scratch AS checked
 COPY --from=check /imported.txt /

@@ -12,15 +12,22 @@ RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,source=packages
         --find-links /run/wheels -r /run/wheels/pins.txt && rm -f /tmp/uv-*.lock
 LABEL cuimg.python="3.10"
 
-# The compile. /cuimg/main.py answers probes for a GPU, puts the driver's stubs on the link path and the launcher in
-# front of the compilers, sets CUDA_HOME and MAX_JOBS, builds the smoke kernel and the wheel, and leaves both in /out.
-FROM docker.io/nvidia/cuda@sha256:3e916d730433619e9e1218dc821e42878524169757ea63b5429f257b1681917e AS compile
+# The compilers, and a virtual environment with the build's requirements.
+FROM docker.io/nvidia/cuda@sha256:3e916d730433619e9e1218dc821e42878524169757ea63b5429f257b1681917e AS toolchain
 USER 0
 RUN --mount=type=bind,source=packages/system,target=/run/packages \
     cd /run/packages && PINS=354cc902c2a2 sha256sum --check --quiet pins.txt \
     && DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends --allow-downgrades \
         --allow-change-held-packages ./*.deb \
     && rm -rf /var/log/apt/* /var/log/dpkg.log /var/log/alternatives.log /var/cache/apt/*.bin /var/cache/ldconfig/*
+RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,source=packages/build,target=/run/wheels \
+    --mount=type=bind,source=cuimg,target=/cuimg --mount=type=bind,from=python,source=/opt/python,target=/opt/python \
+    /opt/python/bin/python3 -B /cuimg/python_environment.py cf6fdc380e2e c7c9def9
+LABEL cuimg.cuda="13.0.1"
+
+# The compile. /cuimg/main.py answers probes for a GPU, puts the driver's stubs on the link path and the launcher in
+# front of the compilers, sets CUDA_HOME and MAX_JOBS, builds the smoke kernel and the wheel, and leaves both in /out.
+FROM toolchain AS compile
 ENV FORCE_CUDA="1" \
     TORCH_CUDA_ARCH_LIST="8.0;9.0a;12.0+PTX" \
     CUDAARCHS="80-real;90a-real;120" \
@@ -32,10 +39,8 @@ ENV FLAGS="-DA=\"\$(b)\" \\"
 COPY cuimg /cuimg
 COPY source /src
 COPY plan.json sbom.cdx.json /cuimg/
-RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,source=packages/build,target=/run/wheels \
-    --mount=type=bind,from=python,source=/opt/python,target=/opt/python \
-    --mount=type=cache,id=cuimg-compile,target=/var/cache/cuimg \
-    ["/opt/python/bin/python3", "-B", "/cuimg/main.py"]
+RUN --mount=type=cache,id=cuimg-compile,target=/var/cache/cuimg --mount=type=bind,from=python,source=/opt/python,target=/opt/python \
+    /opt/python/bin/python3 -B /cuimg/main.py
 
 FROM scratch AS wheel
 COPY --from=compile /out /
@@ -56,7 +61,8 @@ RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,from=compile,so
 FROM installed AS check
 COPY --from=compile /out/stubs /stubs
 COPY cuimg/check.py /
-RUN LD_LIBRARY_PATH="/stubs${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" python3 -IB /check.py torch ext ext._C
+RUN --mount=type=bind,from=toolchain,source=/opt/bytecode,target=/run/bytecode \
+    LD_LIBRARY_PATH="/stubs${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" python3 -IBX pycache_prefix=/run/bytecode /check.py torch ext ext._C
 
 FROM scratch AS checked
 COPY --from=check /imported.txt /

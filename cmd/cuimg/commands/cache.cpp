@@ -17,6 +17,7 @@ public:
   void declare(Arguments& arguments) override {
     arguments.positionals("ACTION", m_words, "show, prune, export RECIPE, or import FILE");
     arguments.option("-o,--output", m_archive, "The file that export writes");
+    declare_cells(arguments, m_cells);
     declare_engine(arguments, m_options);
   }
 
@@ -28,8 +29,7 @@ public:
       prune(cuimg_home(), report);
     } else if (is("export", 1)) {
       m_options.output = m_archive;
-      Workspace workspace{load_recipe(m_words[1]), m_options, progress};
-      export_inputs(workspace, m_archive, report);
+      export_inputs(load_cells(m_words[1], m_cells), m_options, progress, report);
     } else if (is("import", 1)) {
       Store store{cuimg_home(), true, progress};
       import_inputs(m_words[1], store, report);
@@ -47,6 +47,7 @@ private:
   std::vector<std::string> m_words;
   std::string m_archive = "inputs.tar";
   WorkspaceOptions m_options;
+  CellChoice m_cells;
 };
 
 }  // namespace
