@@ -10,6 +10,7 @@ import argparse
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import uuid
@@ -117,7 +118,7 @@ class Benchmark:
         if not cold:
             raise Failure("the limit comes from a cold build, and there is none")
         # The first sample's, so that the limit is the same for all.
-        return cold[0]["largest"]["compiler"] * 3 // 2, 60 + 3 * cold[0]["whole"]["cpu"]
+        return cold[0]["largest"]["compiler"] * 3 // 2, 60 + 2 * cold[0]["whole"]["cpu"]
 
     def check_archs(self, case: Case, out: Path) -> None:
         wanted = self.site.project.archs_in(case)
@@ -153,6 +154,7 @@ def prepare(site: Site, case: Case, peers: list[str]) -> None:
 
 def main() -> None:
     arguments = parse_arguments()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the build is stopped and its cgroup removed
     work = arguments.work.resolve()
     work.mkdir(parents=True, exist_ok=True)
     results = Results(work / "samples.jsonl")

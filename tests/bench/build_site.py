@@ -115,14 +115,23 @@ class Site:
         shutil.copy(kept if kept.exists() else kept.with_name("recipe.lock"), self.job / "recipe.lock")
         if not kept.exists():
             run(self.tools.cuimg, "lock", recipe, "--engine=buildah")
+            self.make_shared_layers(recipe)
             shutil.copy(self.job / "recipe.lock", kept)
+
+    def make_shared_layers(self, recipe: Path) -> None:
+        """Stops a build once it has installed Python and the packages, as the peers' image has."""
+        argv = [self.tools.cuimg, "build", recipe, "--no-image", "--engine=buildah", "-o", self.folder / "stopped"]
+        with subprocess.Popen(argv, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as build:
+            for line in build.stderr or ():
+                if "Checking the toolchain" in line:
+                    build.terminate()
 
     def builder_arguments(self, case: Case) -> list[str]:
         """Names the images that the peers' Dockerfile starts from."""
         context = self.context(case)
         python, builder = f"--build-arg=PYTHON={self.image('python', case)}", self.image("builder", case)
         if not (context / "builder-ready").exists():
-            base = re.findall(r"(?m)^FROM (\S+) AS compile$", (context / "Dockerfile").read_text())[0]
+            base = re.findall(r"(?m)^FROM (\S+-devel) ", (context / "Dockerfile").read_text())[0]
             copy_tree(self.tools.installed(), context / "tools")
             file = f"--file={HERE / 'build_peer/builder.Dockerfile'}"
             run(*BUILDAH, "--layers=false", file, f"--build-arg=BASE={base}", python, "--tag", builder, context)
