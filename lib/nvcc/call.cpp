@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 
+#include "nvcc/spellings.hpp"
 #include "process/process.hpp"
 #include "report/error.hpp"
 #include "text/text.hpp"
@@ -16,73 +17,6 @@ namespace {
 constexpr int deepest_options_file = 16;
 constexpr auto prepend_variable = "NVCC_PREPEND_FLAGS";
 constexpr auto append_variable = "NVCC_APPEND_FLAGS";
-
-struct Spelling {
-  std::string_view brief;
-  std::string_view full;
-  bool takes_value = false;
-};
-
-// The options that the launcher asks for, and those whose value could be taken for an option or a source file.
-constexpr auto spellings = std::to_array<Spelling>({
-    {"-arch", "--gpu-architecture", true},
-    {"-code", "--gpu-code", true},
-    {"-gencode", "--generate-code", true},
-    {"-optf", "--options-file", true},
-    {"-o", "--output-file", true},
-    {"-odir", "--output-directory", true},
-    {"-x", "--x", true},
-    {"-t", "--threads", true},
-    {"-rdc", "--relocatable-device-code", true},
-    {"-frandom-seed", "--frandom-seed", true},
-    {"-keep-dir", "--keep-dir", true},
-    {"-time", "--time", true},
-    {"-fdevice-time-trace", "--fdevice-time-trace", true},
-    {"-MF", "--dependency-output", true},
-    {"-MT", "--dependency-target-name", true},
-    {"-include", "--pre-include", true},
-    {"-isystem", "--system-include", true},
-    {"-I", "--include-path", true},
-    {"-L", "--library-path", true},
-    {"-D", "--define-macro", true},
-    {"-ccbin", "--compiler-bindir", true},
-    {"-Xcompiler", "--compiler-options", true},
-    {"-Xlinker", "--linker-options", true},
-    {"-Xarchive", "--archive-options", true},
-    {"-Xptxas", "--ptxas-options", true},
-    {"-Xnvlink", "--nvlink-options", true},
-    {"-Xcudafe", "--cudafe-options", true},
-    {"-Xcicc", "--cicc-options", true},
-    {"-Xfatbin", "--fatbin-options", true},
-    {"-run-args", "--run-args", true},
-    {"-c", "--compile"},
-    {"-dc", "--device-c"},
-    {"-dw", "--device-w"},
-    {"-dlink", "--device-link"},
-    {"-lib", "--lib"},
-    {"-run", "--run"},
-    {"-cuda", "--cuda"},
-    {"-cubin", "--cubin"},
-    {"-fatbin", "--fatbin"},
-    {"-ptx", "--ptx"},
-    {"-optix-ir", "--optix-ir"},
-    {"-ltoir", "--ltoir"},
-    {"-E", "--preprocess"},
-    {"-M", "--generate-dependencies"},
-    {"-MM", "--generate-nonsystem-dependencies"},
-    {"-MD", "--generate-dependencies-with-compile"},
-    {"-MMD", "--generate-nonsystem-dependencies-with-compile"},
-    {"-MP", "--generate-dependency-targets"},
-    {"-dlto", "--dlink-time-opt"},
-    {"-lto", "--lto"},
-    {"-keep", "--keep"},
-    {"-save-temps", "--save-temps"},
-    {"-objtemp", "--objdir-as-tempdir"},
-    {"-clean", "--clean-targets"},
-    {"-dryrun", "--dryrun"},
-    {"-v", "--verbose"},
-    {"-src-in-ptx", "--source-in-ptx"},
-});
 
 // Splits at blanks outside double quotes, and keeps the quotes.
 Words split_written(std::string_view content) {
@@ -118,8 +52,8 @@ Option read_option(const Words& written, std::size_t at) {
   }
   const auto equals = word.find('=');
   const auto name = word.substr(0, equals);
-  const auto known = std::ranges::find_if(spellings, [&](auto& one) { return name == one.brief || name == one.full; });
-  if (known == spellings.end()) {
+  const auto* known = find_spelling(name);
+  if (known == nullptr) {
     return {.name = name, .written = {written[at]}};
   }
   if (known->takes_value && equals == word.npos && at + 1 < written.size()) {
