@@ -13,3 +13,6 @@ wheels:
 conda:
   # The wheels have no stub of the driver.
   devel: [cuda-driver-dev_linux-64=13.0, cuda-cuobjdump=13.0]
+extras:
+  cudnn: nvidia-cudnn-cu13==9.19.0.56
+  nccl: nvidia-nccl-cu13==2.28.9

@@ -13,12 +13,12 @@ namespace cuimg {
 namespace {
 
 // mmdebstrap reads the pinned packages from a repository that holds nothing else.
-void bootstrap_root(const Pins& pins, const fs::path& tar, Store& store) {
+void bootstrap_root(const Lock& lock, const fs::path& tar, Store& store) {
   const TempDir repository;  // not below CUIMG_HOME: apt cannot take every path, and reads as another user
   fs::permissions(repository.path(), static_cast<fs::perms>(0755));
   std::string index;
   std::string names;
-  for (const auto& pin : pins) {
+  for (const auto& pin : lock.set(pin_set::base_system).pins) {
     const auto file = pin.sha256 + ".deb";
     link_or_copy(store.fetch({pin.file_name(), pin.sha256}), repository / file);
     index += run_checked({.argv = {"dpkg-deb", "--field", repository / file}}, "engine-failed", "install dpkg");
@@ -28,21 +28,36 @@ void bootstrap_root(const Pins& pins, const fs::path& tar, Store& store) {
   }
   write_file(repository / "Packages", index);
   // The hook removes what mmdebstrap copies from the host, and the address of that repository.
-  run_checked({.argv = {"mmdebstrap", "--variant=essential", "--architectures=amd64", "--format=tar",
-                        "--include=" + names, "--skip=output/dev", "--dpkgopt=force-unsafe-io",
+  run_checked({.argv = {"mmdebstrap", "--variant=essential", fmt::format("--architectures={}", lock.platform.debian),
+                        "--format=tar", "--include=" + names, "--skip=output/dev", "--dpkgopt=force-unsafe-io",
                         R"(--customize-hook=cd "$1/etc" && rm -f hostname resolv.conf apt/sources.list)", "", tar,
                         fmt::format("deb [trusted=yes] copy://{} ./", repository.path().string())},
                .env = {{"SOURCE_DATE_EPOCH", "315532800"}, {"LC_ALL", "C.UTF-8"}, {"TZ", "UTC"}}},
               "engine-failed", "mmdebstrap needs root, or a user with entries in /etc/subuid and the package uidmap");
 }
 
+// A package such as g++-11 brings no plain names. Those in /usr/local/bin stay in front if a recipe's packages bring
+// the distribution's default gcc along.
+void name_compilers(const Lock& lock, const fs::path& tree) {
+  if (lock.find(pin_set::base_system_devel, "g++") != nullptr) {
+    return;
+  }
+  for (const auto* folder : {"usr/bin", "usr/local/bin"}) {
+    fs::create_directories(tree / folder);
+    for (const auto& [name, driver] : {std::pair{"gcc", "gcc"}, {"cc", "gcc"}, {"g++", "g++"}, {"c++", "g++"}}) {
+      fs::create_symlink(fmt::format("/usr/bin/{}-{}", driver, lock.base.facts.gcc), tree / folder / name);
+    }
+  }
+}
+
 void write_context(const Lock& lock, const fs::path& context, Store& store) {
   store.progress().step("installing Debian");
-  bootstrap_root(lock.set(pin_set::base_system).pins, context / "root.tar", store);
+  bootstrap_root(lock, context / "root.tar", store);
 
   store.progress().step("laying out the CUDA toolkit");
   const TempDir trees{store.home() / "tmp"};
   lay_out_toolkit(lock, trees / "runtime", trees / "devel", store);
+  name_compilers(lock, trees / "devel");
   pack_layer(trees / "runtime", context / "cuda-runtime.tar");
   pack_layer(trees / "devel", context / "cuda-devel.tar");
 

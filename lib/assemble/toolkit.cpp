@@ -1,17 +1,21 @@
 #include "assemble/toolkit.hpp"
 
 #include <re2/re2.h>
+#include <yaml-cpp/yaml.h>
 
+#include <algorithm>
+
+#include "data/data.hpp"
 #include "fetch/archive.hpp"
 #include "packages/conda.hpp"
-#include "text/text.hpp"
+#include "process/process.hpp"
 
 namespace cuimg {
 namespace {
 
 const fs::path toolkit_home = "usr/local/cuda";
-const fs::path target = "targets/x86_64-linux";
 const RE2 shared_library{R"((lib.*\.so)(\.\d+)+)"};
+const RE2 system_wide{"(lib)?(cudnn|nccl).*"};
 
 std::vector<fs::path> files_below(const fs::path& folder) {
   std::vector<fs::path> files;
@@ -31,12 +35,6 @@ void move_file(const fs::path& from, const fs::path& to) {
   fs::rename(from, to);
 }
 
-void move_files(const fs::path& from, const fs::path& to) {
-  for (const auto& file : files_below(from)) {
-    move_file(from / file, to / file);
-  }
-}
-
 void link(const fs::path& to, const fs::path& name) {
   if (!fs::exists(fs::symlink_status(name))) {
     fs::create_directories(name.parent_path());
@@ -44,54 +42,103 @@ void link(const fs::path& to, const fs::path& name) {
   }
 }
 
-// Each of NVIDIA's wheels has a folder nvidia/NAME with bin, include, lib and nvvm.
-void add_wheels(const Pins& pins, const fs::path& home, Store& store) {
-  for (const auto& pin : pins) {
-    const TempDir wheel{store.home() / "tmp"};
-    unpack(store.fetch({pin.file, pin.sha256}), wheel.path(), false);
-    for (const auto& file : files_below(wheel / "nvidia")) {
-      const auto inner = file.lexically_relative(*file.begin());
-      const bool for_target = *inner.begin() == "include" || *inner.begin() == "lib";
-      if (file.extension() != ".py") {
-        move_file(wheel / "nvidia" / file, home / (for_target ? target : "") / inner);
+// A toolkit's folder, which packages of three kinds fill.
+struct ToolkitTree {
+  fs::path home;
+  fs::path target;  // below `home`: where the headers and libraries are
+  Store& store;
+
+  void place(const fs::path& file, const fs::path& name) const {
+    const bool for_target = *name.begin() == "include" || *name.begin() == "lib";
+    move_file(file, home / (for_target ? target : "") / name);
+  }
+
+  // Each of NVIDIA's wheels has a folder nvidia/NAME with bin, include, lib and nvvm.
+  void add_wheels(const Pins& pins) const {
+    for (const auto& pin : pins) {
+      const TempDir wheel{store.home() / "tmp"};
+      unpack(store.fetch({pin.file, pin.sha256}), wheel.path(), false);
+      for (const auto& file : files_below(wheel / "nvidia")) {
+        if (file.extension() != ".py") {
+          place(wheel / "nvidia" / file, file.lexically_relative(*file.begin()));
+        }
       }
+    }
+  }
+
+  // The rest of a conda prefix is conda's own C++ runtime, and links into targets/.
+  void add_conda(const Pins& pins) const {
+    if (pins.empty()) {
+      return;
+    }
+    const TempDir prefix{store.home() / "tmp"};
+    install_conda(pins, prefix.path(), "/" / toolkit_home, store);
+    fs::remove(prefix / "bin/nvcc.profile");
+    for (const fs::path part : {"bin", "nvvm", "targets"}) {
+      for (const auto& file : files_below(prefix / part)) {
+        place(prefix / part / file, part / file);
+      }
+    }
+  }
+
+  // Installing them would spread the toolkit over /usr, and bring a driver and a profiler along.
+  void add_debs(const Pins& pins) const {
+    const TempDir root{store.home() / "tmp"};
+    for (const auto& pin : pins) {
+      run_checked({.argv = {"dpkg-deb", "--extract", store.fetch({pin.file_name(), pin.sha256}), root.path()}},
+                  "file-error", "check the free space of CUIMG_HOME");
+    }
+    for (const auto& rule : YAML::Load(std::string{data::read("lib/assemble/data/debian_layout.yaml")})) {
+      const RE2 pattern{"^" + rule.first.Scalar() + "$"};
+      for (const auto& file : files_below(root.path())) {
+        if (std::string name; RE2::Extract(file.string(), pattern, rule.second.Scalar(), &name)) {
+          place(root / file, name);
+        }
+      }
+    }
+  }
+};
+
+void move_shared_libraries(const fs::path& devel, const fs::path& runtime) {
+  for (const auto& file : files_below(devel)) {
+    if (std::string link_name; !file.has_parent_path() && RE2::FullMatch(file.string(), shared_library, &link_name)) {
+      move_file(devel / file, runtime / file);
+      link(file, devel / link_name);  // what -lcudart looks for, and the wheels lack
     }
   }
 }
 
-// The rest of a conda prefix is conda's own C++ runtime, and links into targets/.
-void add_conda(const Pins& pins, const fs::path& home, Store& store) {
-  if (pins.empty()) {
-    return;
-  }
-  const TempDir prefix{store.home() / "tmp"};
-  install_conda(pins, prefix.path(), "/" / toolkit_home, store);
-  for (const auto* part : {"bin", "nvvm", "targets"}) {
-    move_files(prefix / part, home / part);
+// nvidia/cuda has cuDNN and NCCL in the system's folders, where compilers and CMake look unasked.
+void link_system_wide(const fs::path& tree, const fs::path& folder, const fs::path& system_folder) {
+  for (const auto& file : files_below(tree / folder)) {
+    if (RE2::FullMatch(file.string(), system_wide)) {
+      link("/" / folder / file, tree / system_folder / file);
+    }
   }
 }
 
 }  // namespace
 
 void lay_out_toolkit(const Lock& lock, const fs::path& runtime_tree, const fs::path& devel_tree, Store& store) {
-  const auto runtime = runtime_tree / toolkit_home;
-  const auto devel = devel_tree / toolkit_home;
-  const auto libraries = target / "lib";
+  const fs::path target = lock.platform == linux_arm64 ? "targets/sbsa-linux" : "targets/x86_64-linux";
+  const auto libraries = toolkit_home / target / "lib";
+  const ToolkitTree devel{devel_tree / toolkit_home, target, store};
 
-  add_wheels(lock.set(pin_set::base_wheels).pins, devel, store);
-  add_conda(lock.set(pin_set::base_conda).pins, devel, store);
-  for (const auto& file : files_below(devel / libraries)) {
-    if (std::string link_name; !file.has_parent_path() && RE2::FullMatch(file.string(), shared_library, &link_name)) {
-      move_file(devel / libraries / file, runtime / libraries / file);
-      link(file, devel / libraries / link_name);  // what -lcudart looks for, and the wheels lack
-    }
+  devel.add_wheels(lock.set(pin_set::base_wheels).pins);
+  devel.add_conda(lock.set(pin_set::base_conda).pins);
+  move_shared_libraries(devel_tree / libraries, runtime_tree / libraries);
+  devel.add_wheels(lock.set(pin_set::base_wheels_devel).pins);
+  devel.add_conda(lock.set(pin_set::base_conda_devel).pins);
+  devel.add_debs(lock.set(pin_set::base_non_free).pins);
+  if (const auto profile = devel.home / "bin/nvcc.profile"; !fs::exists(profile)) {
+    write_file(profile, data::read("lib/assemble/data/nvcc.profile"));
   }
-  add_wheels(lock.set(pin_set::base_wheels_devel).pins, devel, store);
-  add_conda(lock.set(pin_set::base_conda_devel).pins, devel, store);
 
-  link(libraries, runtime / "lib64");
-  link(target / "include", devel / "include");
-  write_file(runtime_tree / "etc/ld.so.conf.d/cuda.conf", ("/" / toolkit_home / libraries).string() + "\n");
+  link(target / "lib", runtime_tree / toolkit_home / "lib64");
+  link(target / "include", devel.home / "include");
+  link_system_wide(devel_tree, toolkit_home / target / "include", "usr/include");
+  link_system_wide(devel_tree, libraries, "usr/lib/" + std::string{lock.platform.machine} + "-linux-gnu");
+  write_file(runtime_tree / "etc/ld.so.conf.d/cuda.conf", ("/" / libraries).string() + "\n");
 }
 
 }  // namespace cuimg

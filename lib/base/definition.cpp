@@ -10,8 +10,10 @@
 namespace cuimg {
 namespace {
 
+using Names = std::vector<std::string>;
+using Extras = std::map<std::string, std::string>;
+
 BaseDefinition::Packages read_packages(const YAML::Node& node) {
-  using Names = std::vector<std::string>;
   return node ? BaseDefinition::Packages{node["runtime"].as<Names>(Names{}), node["devel"].as<Names>(Names{})}
               : BaseDefinition::Packages{};
 }
@@ -25,7 +27,22 @@ BaseDefinition read_definition(const data::File& file) {
           .system = read_packages(root["system"]),
           .wheels = read_packages(root["wheels"]),
           .conda = read_packages(root["conda"]),
-          .text = std::string{file.content}};
+          .non_free = root["non_free"].as<Names>(Names{}),
+          .extras = root["extras"].as<Extras>(Extras{})};
+}
+
+// Each base, and each with every choice and order of its extras.
+std::vector<BaseDefinition> with_variants(std::vector<BaseDefinition> bases) {
+  for (std::size_t index = 0; index < bases.size(); ++index) {
+    const auto base = bases[index];
+    for (const auto& [suffix, wheel] : base.extras) {
+      auto& variant = bases.emplace_back(base);
+      variant.name += "-" + suffix;
+      variant.wheels.runtime.push_back(wheel);
+      variant.extras.erase(suffix);
+    }
+  }
+  return bases;
 }
 
 }  // namespace
@@ -41,7 +58,7 @@ const std::vector<BaseDefinition>& base_definitions() {
 }
 
 const BaseDefinition* find_base_definition(const std::string& name) {
-  const auto& definitions = base_definitions();
+  static const auto definitions = with_variants(base_definitions());
   const auto found = std::ranges::find(definitions, name, &BaseDefinition::name);
   return found == definitions.end() ? nullptr : &*found;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -20,12 +21,15 @@ struct BaseDefinition {
   Packages system;
   Packages wheels;
   Packages conda;
-  std::string text;  // the file itself
+  std::vector<std::string> non_free;          // Debian's CUDA packages, to unpack without their dependencies
+  std::map<std::string, std::string> extras;  // wheels, by the suffix of the name that adds one to `wheels.runtime`
 };
 
+// One for each file, with no extras.
 [[nodiscard]] const std::vector<BaseDefinition>& base_definitions();
 
-// Null for any other name, which is then an OCI image's.
+// Also knows names with extras, such as debian12-cuda12.4-cudnn-nccl. Null for any other name, which is then an OCI
+// image's.
 [[nodiscard]] const BaseDefinition* find_base_definition(const std::string& name);
 
 }  // namespace cuimg

@@ -120,11 +120,18 @@ BaseFacts from_family(const Family& family, const std::string& tag) {
   return facts;
 }
 
+BaseFacts from_definition(const BaseDefinition& definition) {
+  BaseFacts facts{.cuda = definition.cuda, .distro = definition.distro, .flavour = Flavour::devel};
+  facts.packages = definition.system.runtime;
+  for (const auto& package : definition.system.devel) {
+    facts.packages->push_back(RE2::FullMatch(package, R"(g\+\+-(\d+))", &facts.gcc) ? "g++" : package);
+  }
+  return facts;
+}
+
 BaseFacts from_name(const std::string& name) {
   if (const auto* definition = find_base_definition(name)) {
-    auto packages = definition->system.runtime;
-    std::ranges::copy(definition->system.devel, std::back_inserter(packages));
-    return {.cuda = definition->cuda, .distro = definition->distro, .flavour = Flavour::devel, .packages = packages};
+    return from_definition(*definition);
   }
   const auto tag = without_digest(name);
   const auto* family = find_family(tag);
@@ -172,7 +179,7 @@ BaseFacts base_facts(const std::string& name, const Settings& env, const Setting
   facts.name = name;
   apply_config(facts, env, labels);
   if (const auto distro = tables().distros.find(facts.distro); distro != tables().distros.end()) {
-    facts.gcc = distro->second.gcc;
+    facts.gcc = facts.gcc.empty() ? distro->second.gcc : facts.gcc;
     facts.glibc = distro->second.glibc;
     if (facts.python.empty() && facts.torch.empty()) {  // an image with torch may keep it in a Python of its own
       facts.python = distro->second.python;

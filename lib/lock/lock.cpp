@@ -52,8 +52,12 @@ std::string fingerprint(const Lock& lock, const std::vector<std::string>& set_na
 
 std::string assembled_image(const Lock& lock, const std::string& flavour) {
   using namespace pin_set;
-  const auto content =
-      fingerprint(lock, {base_system, base_system_devel, base_wheels, base_wheels_devel, base_conda, base_conda_devel});
+  std::vector<std::string> sets{base_system,       base_system_devel, base_wheels,
+                                base_wheels_devel, base_conda,        base_conda_devel};
+  if (lock.packages.contains(base_non_free)) {
+    sets.emplace_back(base_non_free);
+  }
+  const auto content = fingerprint(lock, sets);
   return fmt::format("localhost/cuimg/{}:{}-{}", lock.base.facts.name, content, flavour);
 }
 

@@ -37,12 +37,13 @@ struct PinSet {
 
 // The names of the sets. Each holds only what the sets that it lies on lack.
 namespace pin_set {
-inline constexpr auto base_system = "base-system";  // these six make an assembled base
+inline constexpr auto base_system = "base-system";  // these seven make an assembled base
 inline constexpr auto base_system_devel = "base-system-devel";
 inline constexpr auto base_wheels = "base-wheels";
 inline constexpr auto base_wheels_devel = "base-wheels-devel";
 inline constexpr auto base_conda = "base-conda";
 inline constexpr auto base_conda_devel = "base-conda-devel";
+inline constexpr auto base_non_free = "base-non-free";
 inline constexpr auto system = "system";              // on the base
 inline constexpr auto image_system = "image-system";  // on the runtime
 inline constexpr auto python = "python";              // the interpreter

@@ -12,8 +12,10 @@
 namespace cuimg {
 namespace {
 
+constexpr auto non_free_task = "non_free";
+
 // Empty on a host that is not Debian: mmdebstrap then takes its own default.
-std::vector<std::string> host_sources(const std::string& suite) {
+std::vector<std::string> host_sources(const std::string& suite, const std::string& components) {
   const auto mirror = [](const std::string& label) {
     const auto found = run({.argv = {"apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: " + label}});
     return found.out.substr(0, found.out.find('\n'));
@@ -23,8 +25,9 @@ std::vector<std::string> host_sources(const std::string& suite) {
   if (main.empty() || security.empty()) {
     return {};
   }
-  return {fmt::format("deb {} {} main", main, suite), fmt::format("deb {} {}-updates main", main, suite),
-          fmt::format("deb {} {}-security main", security, suite)};
+  return {fmt::format("deb {} {} {}", main, suite, components),
+          fmt::format("deb {} {}-updates {}", main, suite, components),
+          fmt::format("deb {} {}-security {}", security, suite, components)};
 }
 
 std::vector<std::string> snapshot_urls(const Pin& pin, const std::string& distro, const std::string& date) {
@@ -46,6 +49,7 @@ std::vector<std::string> snapshot_urls(const Pin& pin, const std::string& distro
 
 PackageManager debian_package_manager(const std::string& suite, const Platform& platform) {
   return [suite, platform](const std::vector<std::string>& arguments) {
+    const std::string components = arguments.front() == non_free_task ? "main non-free" : "main";
     const TempDir work;
     write_file(work / "system.sh", data::read(system_script));
     write_file(work / "arguments", text::join(arguments, "\n"));
@@ -55,11 +59,11 @@ PackageManager debian_package_manager(const std::string& suite, const Platform& 
     Invocation mmdebstrap{
         .argv = {"mmdebstrap", "--mode=chrootless", "--variant=extract",
                  fmt::format("--architectures={}", platform.debian), "--skip=update", "--skip=check/qemu",
-                 "--skip=check/chrootless", "--aptopt=./apt.conf",
+                 "--skip=check/chrootless", "--aptopt=./apt.conf", "--components=" + components,
                  R"(--setup-hook=APT_CONFIG=$MMDEBSTRAP_APT_CONFIG xargs -d '\n' sh system.sh <arguments >answer)",
                  suite, "/dev/null"},
         .cwd = work.path()};
-    if (const auto sources = host_sources(suite); !sources.empty()) {
+    if (const auto sources = host_sources(suite, components); !sources.empty()) {
       mmdebstrap.argv.emplace_back("-");
       mmdebstrap.input = text::join(sources, "\n") + "\n";
     }
@@ -72,6 +76,11 @@ Pins resolve_system(const std::vector<std::string>& packages, const PackageManag
   std::vector<std::string> arguments{"pin"};
   arguments.insert(arguments.end(), packages.begin(), packages.end());
   return parse_pins(manager(arguments));
+}
+
+Pins resolve_non_free(std::vector<std::string> packages, const PackageManager& manager) {
+  packages.insert(packages.begin(), non_free_task);
+  return parse_pins(manager(packages));
 }
 
 std::vector<Download> locate_system(const Pins& pins, const std::string& distro, const std::string& date,

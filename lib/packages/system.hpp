@@ -20,6 +20,9 @@ inline constexpr auto system_packages_fix = "check the names in `packages`: they
 
 [[nodiscard]] Pins resolve_system(const std::vector<std::string>& packages, const PackageManager& manager);
 
+// Just these packages of Debian's non-free component, without what they depend on. For debian_package_manager().
+[[nodiscard]] Pins resolve_non_free(std::vector<std::string> packages, const PackageManager& manager);
+
 // The system's own mirrors, then the snapshot service of `distro` around `date`.
 [[nodiscard]] std::vector<Download> locate_system(const Pins& pins, const std::string& distro, const std::string& date,
                                                   const PackageManager& manager);

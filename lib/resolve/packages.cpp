@@ -111,6 +111,10 @@ void Locker::pin_assembled_base(const BaseDefinition& base) {
   });
   pin_both(base_conda, base_conda_devel, base.conda,
            [&](const Names& names, const Pins&) { return resolve_conda(names, glibc, m_lock.platform, store); });
+  if (!base.non_free.empty()) {
+    pin(base_non_free, {base.name}, {},
+        [&](const Pins&) { return resolve_non_free(base.non_free, m_workspace.package_manager(m_lock, false)); });
+  }
 }
 
 // An assembled base is resolved on the host, from nothing; any other image is asked itself.

@@ -30,6 +30,8 @@ TEST_CASE("other families give what their names hold, and no more") {
   CHECK(base_facts("debian:bookworm-slim").glibc == "2.36");
   CHECK(base_facts("python:3.12-slim").python == "3.12");
   CHECK(base_facts("debian12-cuda13.0").python == "3.11");
+  CHECK(base_facts("debian12-cuda12.4").gcc == "12");
+  CHECK(base_facts("debian12-cuda11.8-nccl").gcc == "11");
   CHECK(base_facts("team/ubuntu:22.04").flavour == Flavour::unknown);
   CHECK(base_facts("notnvidia/cuda:12.4.1-devel-ubuntu22.04").cuda.empty());
 }

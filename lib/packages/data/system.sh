@@ -1,6 +1,7 @@
 #!/bin/sh
 # Asks apt or dnf about system packages, in a container of the base or under mmdebstrap.
 #   system.sh pin PACKAGE...   prints "NAME VERSION FILE SHA256 SIZE" for all that installing them would add
+#   system.sh non_free PACKAGE...   the same for these packages alone
 #   system.sh locate FILE...   prints "FILE URL" for each place that may have the file
 set -eu
 task=$1
@@ -11,8 +12,8 @@ apt_repositories() {
   apt-get indextargets --format '$(REPO_URI)' 'Identifier: Packages' | sort -u
 }
 
-apt_pin() {
-  uris=$(apt-get install --print-uris -qq -y --no-install-recommends -o Acquire::ForceHash=SHA256 -- "$@")
+apt_print_pins() {
+  uris=$(apt-get --print-uris -qq -o Acquire::ForceHash=SHA256 "$@")
   repositories=$(apt_repositories | sort -r)
   echo "$uris" | tr -d "'" | while read -r url name size hash; do
     [ -n "$hash" ] || continue
@@ -23,6 +24,14 @@ apt_pin() {
     version=${name#*_}
     echo "${name%%_*} $(echo "${version%_*}" | sed 's/%3a/:/') ${file#./} ${hash#SHA256:} $size"
   done
+}
+
+apt_pin() {
+  apt_print_pins install -y --no-install-recommends -- "$@"
+}
+
+apt_non_free() {
+  apt_print_pins download -- "$@"
 }
 
 apt_locate() {
