@@ -11,10 +11,11 @@
 namespace cuimg {
 
 struct AuditOptions {
-  Archs archs;           // wanted; when empty, what the wheel holds is only reported
-  int cuda_major = 0;    // of the toolkit that should have built it; 0 when unknown
-  std::string torch;     // the locked version; may be empty
-  fs::path torch_wheel;  // when set, undefined torch symbols are checked against its libraries
+  Archs archs;             // wanted; when empty, what the wheel holds is only reported
+  int cuda_major = 0;      // of the toolkit that should have built it; 0 when unknown
+  std::string torch;       // the locked version; may be empty
+  fs::path torch_wheel;    // when set, undefined torch symbols are checked against its libraries
+  fs::path known_symbols;  // a file that keeps those that were found in this very wheel, which saves reading it
 };
 
 struct Audit {

@@ -56,6 +56,26 @@ Symbols not_defined_by(const fs::path& torch_wheel, Symbols symbols) {
   return symbols;
 }
 
+Symbols not_in_torch(const AuditOptions& options, const Symbols& symbols) {
+  if (options.known_symbols.empty()) {
+    return not_defined_by(options.torch_wheel, symbols);
+  }
+  auto known = fs::exists(options.known_symbols) ? read_file(options.known_symbols) : "";
+  auto sought = symbols;
+  for (const auto& symbol : text::split(known, "\n")) {
+    sought.erase(symbol);
+  }
+  if (sought.empty()) {
+    return {};
+  }
+  auto missing = not_defined_by(options.torch_wheel, sought);
+  for (const auto& entry : sought) {
+    known += missing.contains(entry.first) ? "" : entry.first + "\n";
+  }
+  replace_file(options.known_symbols, known);
+  return missing;
+}
+
 // Unknown for a build that is not one of torch's own releases, such as NGC's 2.4.0a0+f70bd71.
 std::optional<bool> uses_cxx11_abi(const std::string& torch) {
   static const RE2 official{R"([\d.]+(\+cu\d+)?)"};
@@ -85,8 +105,7 @@ Findings check_torch(const Contents& contents, const AuditOptions& options) {
     return {};
   }
   if (!options.torch_wheel.empty()) {
-    return mismatch(not_defined_by(options.torch_wheel, symbols),
-                    "are not in " + options.torch_wheel.filename().string());
+    return mismatch(not_in_torch(options, symbols), "are not in " + options.torch_wheel.filename().string());
   }
   Findings findings;
   if (const auto cxx11 = uses_cxx11_abi(options.torch)) {

@@ -38,7 +38,8 @@ std::vector<AuditedWheel> audit_wheels(const fs::path& folder, const Recipe& rec
       .archs = recipe.archs,
       .cuda_major = static_cast<int>(text::to_number(cuda.substr(0, cuda.find('.'))).value_or(0)),
       .torch = lock.torch_version(),
-      .torch_wheel = torch_wheel};
+      .torch_wheel = torch_wheel,
+      .known_symbols = cuimg_home() / "symbols" / torch_wheel.filename()};
   std::vector<AuditedWheel> wheels;
   for (const auto& file : std::set<fs::path>{fs::directory_iterator{folder / "wheels"}, {}}) {
     wheels.push_back({file, audit(file, options)});

@@ -12,17 +12,19 @@
 namespace cuimg {
 namespace {
 
-constexpr std::array<std::pair<const char*, const char*>, 11> parts{{{"store", "downloads, by hash"},
-                                                                     {"git", "mirrors of git sources"},
-                                                                     {"builds", "the last good build of each recipe"},
-                                                                     {"layers", "Python interpreters"},
-                                                                     {compile_cache_folder, "compiled steps"},
-                                                                     {"engine", "scratch files of Buildah and Podman"},
-                                                                     {"tools", "uv and rattler"},
-                                                                     {"uv", "index metadata"},
-                                                                     {"conda", "channel metadata"},
-                                                                     {"logs", "logs of lock and reproduce"},
-                                                                     {"tmp", "files of running or killed commands"}}};
+constexpr std::array<std::pair<const char*, const char*>, 12> parts{
+    {{"store", "downloads, by hash"},
+     {"git", "mirrors of git sources"},
+     {"builds", "the last good build of each recipe"},
+     {"layers", "Python interpreters"},
+     {compile_cache_folder, "compiled steps"},
+     {"engine", "scratch files of Buildah and Podman"},
+     {"symbols", "what audits have found in each torch"},
+     {"tools", "uv and rattler"},
+     {"uv", "index metadata"},
+     {"conda", "channel metadata"},
+     {"logs", "logs of lock and reproduce"},
+     {"tmp", "files of running or killed commands"}}};
 
 // A running build may remove files meanwhile.
 std::uint64_t size_of(const fs::path& folder) {

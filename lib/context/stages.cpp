@@ -21,14 +21,13 @@ StageRunner::StageRunner(Workspace& workspace, const Lock& lock, fs::path log)
 
 void StageRunner::prepare() {
   const auto& engine = m_workspace.engine();
-  for (const auto& [name, image, dockerfile] : shared_stages(m_lock)) {
+  for (const auto& [name, installs, image, dockerfile] : shared_stages(m_lock)) {
     if (engine.has_image(image)) {
       continue;
     }
     const FileLock made_once{m_workspace.store().home() / "stages.lock"};
     if (!engine.has_image(image)) {
-      m_workspace.progress().stage(name == "python" ? "Installing Python and its packages"
-                                                    : "Installing the build's tools");
+      m_workspace.progress().stage("Installing " + installs);
       build({.dockerfile = dockerfile, .target = name, .tag = image});
     }
   }
@@ -62,12 +61,16 @@ void StageRunner::check() {
   const TempDir imported{m_workspace.store().home() / "tmp"};
   build({.dockerfile = render_image_part(m_workspace.recipe(), m_lock),
          .target = stage::checked,
-         .output = imported.path()});
+         .output = imported.path(),
+         .keep_layers = false});
 }
 
 std::string StageRunner::build_image(const std::string& tag) {
   m_workspace.progress().stage("Installing the wheel and importing it");
-  return build({.dockerfile = render_image_part(m_workspace.recipe(), m_lock), .target = stage::image, .tag = tag})
+  return build({.dockerfile = render_image_part(m_workspace.recipe(), m_lock),
+                .target = stage::image,
+                .tag = tag,
+                .keep_layers = false})
       .image_id;
 }
 

@@ -12,11 +12,12 @@
 namespace cuimg {
 namespace {
 
-// What later stages call the two shared ones: their names, or their images. A stage that only renames an image will not
+// What later stages call the shared ones: their names, or their images. A stage that only renames an image will not
 // do, since Buildah takes that image for one of its own making, and removes it.
 struct SharedNames {
   std::string python = "python";
   std::string toolchain = "toolchain";
+  std::string required = "required";
 };
 
 std::string pinned(const ImagePin& image) { return parse_image_reference(image.facts.name).pinned(image.digest); }
@@ -91,6 +92,14 @@ COPY --from=compile /out /
                                                                 run_script(lock, names, "main.py"));
 }
 
+bool has_requirements(const Lock& lock) { return !lock.set(pin_set::image).pins.empty(); }
+
+std::string required_stage(const Lock& lock, const SharedNames& names = {}) {
+  return has_requirements(lock) ? fmt::format("\n# What the wheel requires.\nFROM {} AS required\n{}", names.python,
+                                              install_wheels(lock, pin_set::image))
+                                : "";
+}
+
 std::string check_stages(const Recipe& recipe, const Lock& lock, const SharedNames& names = {}) {
   auto imports = recipe.smoke_imports;
   if (!imports.empty() && !lock.torch_version().empty()) {
@@ -99,7 +108,7 @@ std::string check_stages(const Recipe& recipe, const Lock& lock, const SharedNam
   return fmt::format(R"(
 # The wheel, installed where no compiler has been.
 FROM {} AS installed
-{}COPY --from=compile /out/wheels.txt /usr/share/cuimg/
+COPY --from=compile /out/wheels.txt /usr/share/cuimg/
 {}
 # The import check. Only here is the stub of the driver on the loader's path.
 FROM installed AS check
@@ -111,7 +120,7 @@ RUN --mount=type=bind,from={},source=/opt/bytecode,target=/run/bytecode \
 FROM scratch AS checked
 COPY --from=check /imported.txt /
 )",
-                     names.python, install_wheels(lock, pin_set::image),
+                     has_requirements(lock) ? names.required : names.python,
                      run_uv("from=compile,source=/out/wheels", "/usr/share/cuimg/wheels.txt"), names.toolchain,
                      text::join(imports, " "));
 }
@@ -138,7 +147,7 @@ SharedNames shared_images(const Lock& lock) {
     return fmt::format("localhost/cuimg/stage:{}-{:.16}", stage, sha256(inputs));
   };
   const auto python = name("python", python_stage(lock) + fingerprint(lock, {pin_set::python}));
-  return {python, name("toolchain", toolchain_stage(lock, {python}))};
+  return {python, name("toolchain", toolchain_stage(lock, {python})), name("required", required_stage(lock, {python}))};
 }
 
 }  // namespace
@@ -156,18 +165,21 @@ std::string runtime_image(const Lock& lock) {
 
 std::vector<SharedStage> shared_stages(const Lock& lock) {
   const auto images = shared_images(lock);
-  return {{"python", images.python, python_stage(lock)},
-          {"toolchain", images.toolchain, toolchain_stage(lock, images)}};
+  std::vector<SharedStage> stages{{"python", "Python and its packages", images.python, python_stage(lock)},
+                                  {"toolchain", "the build's tools", images.toolchain, toolchain_stage(lock, images)}};
+  if (has_requirements(lock)) {
+    stages.push_back({"required", "what the wheel requires", images.required, required_stage(lock, images)});
+  }
+  return stages;
 }
 
 std::string render_compile_part(const Recipe& recipe, const Lock& lock) {
   return compile_stages(recipe, lock, shared_images(lock));
 }
 
-// The LABEL is there because a stage that is mounted from Buildah's cache lacks its last step.
 std::string render_image_part(const Recipe& recipe, const Lock& lock) {
-  return "FROM scratch AS compile\nCOPY out /out\nLABEL cuimg.stage=compile\n" +
-         check_stages(recipe, lock, shared_images(lock)) + image_stage(recipe, lock);
+  return "FROM scratch AS compile\nCOPY out /out\n" + check_stages(recipe, lock, shared_images(lock)) +
+         image_stage(recipe, lock);
 }
 
 std::string render_compile_environment(const Recipe& recipe, const Lock& lock) {
@@ -179,8 +191,8 @@ std::string render_dockerfile(const Recipe& recipe, const Lock& lock) {
 # The context holds every input, so no stage needs a network: build with --network=none.
 )",
                      recipe.name) +
-         python_stage(lock) + toolchain_stage(lock) + compile_stages(recipe, lock) + check_stages(recipe, lock) +
-         image_stage(recipe, lock);
+         python_stage(lock) + toolchain_stage(lock) + compile_stages(recipe, lock) + required_stage(lock) +
+         check_stages(recipe, lock) + image_stage(recipe, lock);
 }
 
 }  // namespace cuimg

@@ -25,6 +25,7 @@ inline constexpr auto image = "image";
 // A stage that many builds have in common, and that is built once, into an image.
 struct SharedStage {
   std::string name;
+  std::string installs;  // in words
   std::string image;
   std::string dockerfile;
 };

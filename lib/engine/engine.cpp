@@ -152,8 +152,13 @@ std::vector<std::string> Engine::build_arguments(const BuildRequest& request, co
   if (!request.tag.empty()) {
     add({"--tag", request.tag});
   }
-  // --output is a list with commas, so the folder is named from a working folder in which it needs none.
-  add({request.output.empty() ? "--iidfile=" + (work / "id").string() : "--output=type=local,dest=."});
+  if (!request.output.empty()) {
+    // --output is a list with commas, so the folder is named from a working folder in which it needs none.
+    add({"--output=type=local,dest=."});
+  }
+  if (request.output.empty() || !is_docker()) {
+    add({"--iidfile=" + (work / "id").string()});
+  }
   add({"--file", (request.dockerfile.empty() ? request.context : work) / "Dockerfile", request.context});
   return arguments;
 }
@@ -181,9 +186,12 @@ BuildOutcome Engine::build(const BuildRequest& request) const {
     }
   };
   outcome.succeeded = run(invocation).status == 0;
-  if (outcome.succeeded && request.output.empty()) {
+  if (outcome.succeeded && fs::exists(work / "id")) {
     const auto id = std::string{text::trim(read_file(work / "id"))};
     outcome.image_id = "sha256:" + id.substr(id.find(':') + 1);
+    if (request.compiles) {
+      run(command({"rmi", outcome.image_id}));  // Buildah makes an image of exported files too, and no two are alike
+    }
   }
   return outcome;
 }

@@ -45,12 +45,15 @@ RUN --mount=type=cache,id=cuimg-compile,target=/var/cache/cuimg --mount=type=bin
 FROM scratch AS wheel
 COPY --from=compile /out /
 
-# The wheel, installed where no compiler has been.
-FROM python AS installed
+# What the wheel requires.
+FROM python AS required
 RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,source=packages/image,target=/run/wheels \
     PINS=a84767430d2d PYTHONDONTWRITEBYTECODE=1 /run/uv/uv pip install --quiet --python "$(command -v python3)" \
         --break-system-packages --no-config --no-cache --no-index --no-deps --no-installer-metadata --require-hashes \
         --find-links /run/wheels -r /run/wheels/pins.txt && rm -f /tmp/uv-*.lock
+
+# The wheel, installed where no compiler has been.
+FROM required AS installed
 COPY --from=compile /out/wheels.txt /usr/share/cuimg/
 RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,from=compile,source=/out/wheels,target=/run/wheels \
     PYTHONDONTWRITEBYTECODE=1 /run/uv/uv pip install --quiet --python "$(command -v python3)" \

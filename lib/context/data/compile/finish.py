@@ -56,8 +56,8 @@ def drop_build_rpaths(file: Path) -> None:
 
 def provided_libraries() -> set[str]:
     """The names of what the toolkit and the Python packages hold."""
-    folders = [Path(os.environ["CUDA_HOME"], "lib64"), *(Path(path) for path in sys.path if "-packages" in path)]
-    return {file.name for folder in folders for file in folder.rglob("lib*.so*")}
+    folders = [f"{os.environ['CUDA_HOME']}/lib64", *(path for path in sys.path if path.startswith(str(VENV)))]
+    return {name for folder in folders for _, _, names in os.walk(folder) for name in names if ".so" in name}
 
 
 def repaired(wheel: Wheel) -> Wheel:

@@ -28,7 +28,7 @@ def memory_in_use() -> int:
 
 
 def short(file: str) -> str:
-    return file.replace(f"{SOURCE}/", "", 1)
+    return file[len(f"{SOURCE}/") :] if file.startswith(f"{SOURCE}/") else file
 
 
 class Record:
