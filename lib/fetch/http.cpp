@@ -125,6 +125,9 @@ HttpReply Http::stream(const HttpRequest& request, HttpSink& sink) const {
   for (int number = 1;; ++number) {
     Transfer attempt{handle.get(), request, *url, sink};
     attempt.check_certificate(m_ca_file, trusted);
+    if (m_patience) {
+      attempt.give_up_after(*m_patience);
+    }
     const auto code = attempt.perform();
     if (attempt.reply().status == 416 && sink.resume_at() > 0) {  // the sink has no part of this file
       sink.begin(0, 0);
@@ -137,7 +140,8 @@ HttpReply Http::stream(const HttpRequest& request, HttpSink& sink) const {
       furthest = sink.resume_at();
       number = 1;
     }
-    if (number >= attempts_for(code) || !back_off(number, attempt.retry_after())) {
+    const bool out_of_patience = m_patience && code == CURLE_OPERATION_TIMEDOUT;
+    if (out_of_patience || number >= attempts_for(code) || !back_off(number, attempt.retry_after())) {
       throw network_error(url->text, attempt.cause(code));
     }
   }

@@ -27,7 +27,8 @@ struct S3Signature {
   std::string secret;
 };
 
-// A request that uploads (`put`, `put_file`, `form`) follows no redirect: its reply would not tell what was stored.
+// A request that writes (`put`, `put_file`, `form`, `remove`) follows no redirect: its reply would not tell what was
+// done.
 struct HttpRequest {
   std::string url;                   // http, https or file; it may hold a user and password
   std::vector<std::string> headers;  // "Name: value". An Authorization header never follows a redirect to another host.
@@ -38,6 +39,7 @@ struct HttpRequest {
   std::string put_file;              // sends the file at this path with PUT
   std::vector<FormField> form;       // makes the request a multipart POST
   std::optional<S3Signature> signature;
+  bool remove = false;  // makes the request a DELETE
 };
 
 struct HttpReply {
@@ -84,6 +86,9 @@ public:
   // The clock seam: how to wait between attempts.
   void set_sleep(Sleep sleep) { m_sleep = std::move(sleep); }
 
+  // For a server that is not worth waiting for: a request that is silent for so long fails, and is not tried again.
+  void set_patience(std::chrono::seconds patience) { m_patience = patience; }
+
   // pip's `cert` and `trusted-host`: a CA bundle, and hosts (`name` or `name:port`) whose certificate goes unchecked.
   void trust(const std::string& ca_file, std::vector<std::string> hosts);
 
@@ -95,6 +100,7 @@ private:
   std::string m_ca_file;
   std::vector<std::string> m_trusted_hosts;
   Sleep m_sleep;
+  std::optional<std::chrono::seconds> m_patience;
 };
 
 // The CA bundle that the environment names, or "" for the system's.

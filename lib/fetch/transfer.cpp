@@ -56,6 +56,11 @@ void Transfer::check_certificate(const std::string& ca_file, bool trusted_host) 
   }
 }
 
+void Transfer::give_up_after(std::chrono::seconds silence) {
+  curl_easy_setopt(m_handle, CURLOPT_CONNECTTIMEOUT, static_cast<long>(silence.count()));
+  curl_easy_setopt(m_handle, CURLOPT_LOW_SPEED_TIME, static_cast<long>(silence.count()));
+}
+
 CURLcode Transfer::perform() {
   auto code = curl_easy_perform(m_handle);
   throw_if_interrupted();
@@ -129,8 +134,8 @@ void Transfer::set_request_options() {
 }
 
 void Transfer::set_upload_options() {
-  if (m_request.put) {
-    curl_easy_setopt(m_handle, CURLOPT_CUSTOMREQUEST, "PUT");
+  if (m_request.put || m_request.remove) {
+    curl_easy_setopt(m_handle, CURLOPT_CUSTOMREQUEST, m_request.put ? "PUT" : "DELETE");
   } else if (const auto& path = m_request.put_file; !path.empty()) {
     m_upload.reset(std::fopen(path.c_str(), "rbe"));
     if (!m_upload) {

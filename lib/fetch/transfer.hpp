@@ -18,6 +18,7 @@ public:
   ~Transfer() { curl_easy_reset(m_handle); }
 
   void check_certificate(const std::string& ca_file, bool trusted_host);
+  void give_up_after(std::chrono::seconds silence);
   [[nodiscard]] CURLcode perform();
 
   // These tell how perform() went.

@@ -17,7 +17,7 @@
 namespace cuimg {
 namespace {
 
-constexpr std::uint64_t largest_description = 16 << 20;  // of METADATA, and of report.json
+constexpr std::uint64_t largest_description = 16 << 20;  // of METADATA, report.json and the lock
 
 [[noreturn]] void refuse_wheel(const fs::path& path, const std::string& problem) {
   throw Error{ExitCode::bad_input, "bad-wheel", fmt::format("{} cannot be published: {}", path.string(), problem),
@@ -44,18 +44,6 @@ std::string read_core_metadata(const fs::path& path) {
   refuse_wheel(path, "it has no METADATA");
 }
 
-// CUDA 13.0.2 with torch 2.11.0+cu130 gives "cu130-torch2.11": patch releases keep the ABI.
-std::string sub_index_name(const std::string& cuda, const std::string& torch) {
-  static const RE2 release{R"(^(\d+)\.(\d+))"};
-  std::string major;
-  std::string minor;
-  if (!RE2::PartialMatch(cuda, release, &major, &minor)) {
-    return "";
-  }
-  const auto name = "cu" + major + minor;
-  return RE2::PartialMatch(torch, release, &major, &minor) ? fmt::format("{}-torch{}.{}", name, major, minor) : name;
-}
-
 // A report speaks only for the wheels whose hashes it lists: the folder may hold those of an earlier build too.
 void add_build_facts(const fs::path& report_file, BuiltWheel& wheel) try {
   const auto report = nlohmann::json::parse(read_file(report_file, largest_description));
@@ -66,6 +54,14 @@ void add_build_facts(const fs::path& report_file, BuiltWheel& wheel) try {
   const auto text_at = [&](const char* pointer) { return report.value(nlohmann::json::json_pointer{pointer}, ""); };
   wheel.listing.stack = sub_index_name(text_at("/stack/cuda"), text_at("/stack/torch"));
   wheel.image = {text_at("/engine"), text_at("/image/digest")};
+  if (report.contains("nightly")) {
+    wheel.listing.nightly =
+        NightlyMark{text_at("/nightly/recipe"), text_at("/nightly/date"), text_at("/nightly/inputs")};
+  }
+  if (const auto lock = report_file.parent_path() / wheel_lock_name; fs::exists(lock)) {
+    wheel.lock = read_file(lock, largest_description);
+    wheel.listing.has_lock = !wheel.lock.empty();
+  }
 } catch (const nlohmann::json::exception& error) {
   throw Error{ExitCode::bad_input, "bad-bundle",
               fmt::format("{} is not the report of a build: {}", report_file.string(), error.what()),
@@ -110,6 +106,17 @@ void add_wheels_in(const fs::path& folder, std::vector<BuiltWheel>& wheels) {
 }
 
 }  // namespace
+
+std::string sub_index_name(const std::string& cuda, const std::string& torch) {
+  static const RE2 release{R"(^(\d+)\.(\d+))"};
+  std::string major;
+  std::string minor;
+  if (!RE2::PartialMatch(cuda, release, &major, &minor)) {
+    return "";
+  }
+  const auto name = "cu" + major + minor;
+  return RE2::PartialMatch(torch, release, &major, &minor) ? fmt::format("{}-torch{}.{}", name, major, minor) : name;
+}
 
 std::vector<BuiltWheel> read_built_wheels(const fs::path& folder) {
   std::vector<BuiltWheel> wheels;

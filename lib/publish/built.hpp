@@ -8,6 +8,9 @@
 
 namespace cuimg {
 
+// The file in a build's folder that holds the lock it was built from.
+inline constexpr auto wheel_lock_name = "wheel.lock";
+
 struct BuiltImage {
   std::string engine;
   std::string id;  // "sha256:…", the digest of its config
@@ -20,7 +23,11 @@ struct BuiltWheel {
   Listing listing;
   std::string metadata;  // the bytes of METADATA
   BuiltImage image;      // the image that holds this very wheel; empty if the build's report names none
+  std::string lock;      // the text of the lock that builds it again; empty if the folder has none
 };
+
+// CUDA 13.0.2 with torch 2.11.0+cu130 gives "cu130-torch2.11": patch releases keep the ABI. Empty if `cuda` is.
+[[nodiscard]] std::string sub_index_name(const std::string& cuda, const std::string& torch);
 
 // The wheels in `folder`, or, if it has none, in the folders directly below it: the cells of a matrix.
 // Throws `nothing-to-publish`, `bad-wheel` or `bad-bundle`.

@@ -13,7 +13,11 @@
 namespace cuimg {
 namespace {
 
-constexpr int catalog_format = 1;
+constexpr int newest_catalog_format = 2;
+
+// A publisher may still be deleting a wheel that another has finished deleting. While the name is remembered, nobody
+// can list those files again under its hands.
+constexpr std::size_t most_dropped_names = 1000;
 
 // One spelling for the file names that installers take for the same wheel.
 std::string wheel_identity(const std::string& file) {
@@ -33,17 +37,24 @@ bool is_selected(const Listing& wheel, const std::string& selector) {
 }
 
 Listing listing_from_json(const nlohmann::json& entry) {
-  return {.file = entry.at("file"),
-          .sha256 = entry.at("sha256"),
-          .size = entry.at("size"),
-          .metadata_sha256 = entry.at("metadata_sha256"),
-          .requires_python = entry.at("requires_python"),
-          .summary = entry.at("summary"),
-          .stack = entry.at("stack"),
-          .cards = entry.at("cards"),
-          .gpu = entry.at("gpu"),
-          .published = entry.at("published"),
-          .yanked = entry.contains("yanked") ? std::optional{entry.at("yanked").get<std::string>()} : std::nullopt};
+  Listing wheel{.file = entry.at("file"),
+                .sha256 = entry.at("sha256"),
+                .size = entry.at("size"),
+                .metadata_sha256 = entry.at("metadata_sha256"),
+                .requires_python = entry.at("requires_python"),
+                .summary = entry.at("summary"),
+                .stack = entry.at("stack"),
+                .cards = entry.at("cards"),
+                .gpu = entry.at("gpu"),
+                .published = entry.at("published"),
+                .has_lock = entry.value("lock", false)};
+  if (entry.contains("yanked")) {
+    wheel.yanked = entry.at("yanked").get<std::string>();
+  }
+  if (const auto mark = entry.find("nightly"); mark != entry.end()) {
+    wheel.nightly = NightlyMark{mark->at("recipe"), mark->at("date"), mark->at("inputs")};
+  }
+  return wheel;
 }
 
 std::string listing_to_json(const Listing& wheel) {
@@ -61,7 +72,23 @@ std::string listing_to_json(const Listing& wheel) {
   if (wheel.yanked) {
     entry["yanked"] = *wheel.yanked;
   }
+  if (wheel.has_lock) {
+    entry["lock"] = true;
+  }
+  if (const auto& mark = wheel.nightly) {
+    entry["nightly"] = {{"recipe", mark->recipe}, {"date", mark->date}, {"inputs", mark->inputs}};
+  }
   return entry.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+// Takes into a listed wheel what another listing of the same bytes knows. False if that is nothing.
+bool learn_from(const Listing& wheel, Listing& known) {
+  const auto before = known;
+  known.gpu = wheel.is_verified() ? wheel.gpu : known.gpu;
+  known.stack = known.stack.empty() ? wheel.stack : known.stack;
+  known.has_lock = known.has_lock || wheel.has_lock;
+  known.nightly = known.nightly && wheel.nightly ? wheel.nightly : known.nightly;
+  return known != before;
 }
 
 Error damaged_catalog(const std::string& place, const std::string& problem) {
@@ -85,6 +112,11 @@ bool Listing::is_well_formed() const {
 }
 
 Effect Catalog::add(const Listing& wheel) {
+  if (std::ranges::find(dropped, wheel_identity(wheel.file), wheel_identity) != dropped.end()) {
+    throw Error{ExitCode::failed, "already-published",
+                fmt::format("{} was published, and has been dropped", wheel.file),
+                "a name is used once: give this build a new version, or a nightly a later --date"};
+  }
   auto& listed = projects[wheel.project()];
   const auto known = std::ranges::find(listed, wheel_identity(wheel.file),
                                        [](const Listing& other) { return wheel_identity(other.file); });
@@ -94,17 +126,27 @@ Effect Catalog::add(const Listing& wheel) {
     effect = Effect::added;
   } else if (known->sha256 != wheel.sha256) {
     throw already_published(wheel, known->sha256);
-  } else {
-    const auto gpu = wheel.is_verified() ? wheel.gpu : known->gpu;
-    const auto stack = known->stack.empty() ? wheel.stack : known->stack;
-    if (gpu == known->gpu && stack == known->stack) {
-      return Effect::unchanged;
-    }
-    known->gpu = gpu;
-    known->stack = stack;
+  } else if (!learn_from(wheel, *known)) {
+    return Effect::unchanged;
   }
   unfinished.insert(wheel.project());
   return effect;
+}
+
+void Catalog::drop(const std::set<std::string>& files) {
+  if (!files.empty() && leaving.empty() && dropped.size() > most_dropped_names) {
+    dropped.erase(dropped.begin(), dropped.end() - most_dropped_names);
+  }
+  for (auto& [project, wheels] : projects) {
+    const auto gone =
+        std::ranges::stable_partition(wheels, [&](const Listing& wheel) { return !files.contains(wheel.file); });
+    for (const auto& wheel : gone) {
+      leaving.push_back(wheel);
+      dropped.push_back(wheel.file);
+      unfinished.insert(project);
+    }
+    wheels.erase(gone.begin(), gone.end());
+  }
 }
 
 std::vector<Listing> Catalog::set_yanked(const std::string& selector, const std::optional<std::string>& reason) {
@@ -129,19 +171,27 @@ std::vector<Listing> Catalog::set_yanked(const std::string& selector, const std:
 
 Catalog parse_catalog(const std::string& content, const std::string& place) try {
   const auto stored = nlohmann::json::parse(content);
-  if (const int format = stored.at("format"); format != catalog_format) {
+  if (const int format = stored.at("format"); format < 1 || format > newest_catalog_format) {
     throw Error{ExitCode::bad_input, "bad-index",
-                fmt::format("{} has format {}, and this cuimg knows format {}", place, format, catalog_format),
+                fmt::format("{} has format {}, and this cuimg knows up to {}", place, format, newest_catalog_format),
                 "publish with a newer cuimg"};
   }
-  Catalog catalog;
-  for (const auto& entry : stored.at("wheels")) {
+  const auto read_listing = [&](const nlohmann::json& entry) {
     auto wheel = listing_from_json(entry);
     if (!wheel.is_well_formed()) {
       throw damaged_catalog(place, fmt::format("the entry for '{}' has a bad name, hash or stack", wheel.file));
     }
+    return wheel;
+  };
+  Catalog catalog;
+  for (const auto& entry : stored.at("wheels")) {
+    auto wheel = read_listing(entry);
     catalog.projects[wheel.project()].push_back(std::move(wheel));
   }
+  for (const auto& entry : stored.value("leaving", nlohmann::json::array())) {
+    catalog.leaving.push_back(read_listing(entry));
+  }
+  catalog.dropped = stored.value("dropped", catalog.dropped);
   stored.at("unfinished").get_to(catalog.unfinished);
   std::erase_if(catalog.unfinished, [&](const auto& project) { return !catalog.projects.contains(project); });
   return catalog;
@@ -149,13 +199,23 @@ Catalog parse_catalog(const std::string& content, const std::string& place) try 
   throw damaged_catalog(place, error.what());
 }
 
+// In the oldest format that can hold it, so that earlier releases go on reading an index that has nothing new.
 std::string to_string(const Catalog& catalog) {
   std::vector<std::string> lines;  // a wheel a line, so that an index kept in git has short diffs
+  bool fits_format_1 = catalog.dropped.empty();
   for (const auto& [project, wheels] : catalog.projects) {
-    std::ranges::transform(wheels, std::back_inserter(lines), listing_to_json);
+    for (const auto& wheel : wheels) {
+      lines.push_back(listing_to_json(wheel));
+      fits_format_1 = fits_format_1 && !wheel.has_lock && !wheel.nightly;
+    }
   }
-  return fmt::format("{{\"format\":{},\"unfinished\":{},\"wheels\":[\n{}\n]}}\n", catalog_format,
-                     nlohmann::json(catalog.unfinished).dump(), text::join(lines, ",\n"));
+  std::vector<std::string> leaving;
+  std::ranges::transform(catalog.leaving, std::back_inserter(leaving), listing_to_json);
+  const auto removals = fmt::format(",\"leaving\":[{}],\n\"dropped\":{}", text::join(leaving, ","),
+                                    nlohmann::json(catalog.dropped).dump(0));
+  return fmt::format("{{\"format\":{},\"unfinished\":{},\"wheels\":[\n{}\n]{}}}\n",
+                     fits_format_1 ? 1 : newest_catalog_format, nlohmann::json(catalog.unfinished).dump(),
+                     text::join(lines, ",\n"), fits_format_1 ? "" : removals);
 }
 
 std::string to_string(Effect effect) {

@@ -11,6 +11,15 @@
 
 namespace cuimg {
 
+// What marks a wheel as a nightly. A wheel without it is a release.
+struct NightlyMark {
+  std::string recipe;  // its name
+  std::string date;    // YYYYMMDD
+  std::string inputs;  // a hash of what the wheel was built from
+
+  bool operator==(const NightlyMark&) const = default;
+};
+
 // All that an index says of one wheel, so that no page needs the wheel read again.
 struct Listing {
   std::string file;
@@ -24,6 +33,10 @@ struct Listing {
   std::string gpu;  // the verdict of the smoke run
   std::string published;
   std::optional<std::string> yanked;  // the reason, which may be empty
+  bool has_lock = false;
+  std::optional<NightlyMark> nightly;
+
+  bool operator==(const Listing&) const = default;
 
   [[nodiscard]] std::string project() const;  // normalised
   [[nodiscard]] std::string version() const;
@@ -31,6 +44,8 @@ struct Listing {
 
   // Where the wheel lies in an index. The hash in it keeps one publisher from overwriting another's.
   [[nodiscard]] std::string key() const { return "files/" + sha256 + "/" + file; }
+  [[nodiscard]] std::string metadata_key() const { return key() + ".metadata"; }
+  [[nodiscard]] std::string lock_key() const { return key() + ".lock"; }
 
   // Whether the fields that become paths are fit for that.
   [[nodiscard]] bool is_well_formed() const;
@@ -42,9 +57,15 @@ enum class Effect { added, updated, unchanged };
 struct Catalog {
   std::map<std::string, std::vector<Listing>> projects;  // each in the order of publishing
   std::set<std::string> unfinished;                      // the projects whose pages may lag behind
+  std::vector<Listing> leaving;                          // unlisted, with files to delete once the pages are finished
+  std::vector<std::string> dropped;  // the names of the wheels that were unlisted last, oldest first
 
-  // A wheel that is listed already can only gain a passed GPU run, or a stack. Throws `already-published`.
+  // A wheel that is listed already can only gain a passed GPU run, a stack or a lock, or as a nightly other inputs.
+  // Throws `already-published`.
   Effect add(const Listing& wheel);
+
+  // Unlists the wheels with these file names.
+  void drop(const std::set<std::string>& files);
 
   // Yanks the files that `selector` names (a file name or PROJECT==VERSION), or with no reason takes that back.
   // Returns them. Throws `not-published`.

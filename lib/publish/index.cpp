@@ -2,8 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "process/interrupt.hpp"
 #include "publish/pages.hpp"
+#include "publish/series.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -45,18 +49,15 @@ StaticIndex::StaticIndex(Storage& storage, bool dry_run) : m_storage{storage}, m
 
 std::vector<Effect> StaticIndex::add(const std::vector<BuiltWheel>& wheels) {
   std::vector<Effect> effects;
-  std::set<std::string> copied;
+  std::set<std::size_t> copied;
   commit([&](Catalog& catalog) {
     effects.clear();
     for (const auto& wheel : wheels) {
       effects.push_back(catalog.add(wheel.listing));
     }
     for (std::size_t number = 0; number < wheels.size() && !m_dry_run; ++number) {
-      const auto& wheel = wheels[number];
-      if (const auto key = wheel.listing.key(); effects[number] == Effect::added && copied.insert(key).second) {
-        throw_if_interrupted();
-        m_storage.copy_in(key, wheel.path, wheel.listing.sha256);
-        m_storage.write(key + ".metadata", wheel.metadata, "");  // if it is there, it is the same
+      if (effects[number] != Effect::unchanged && copied.insert(number).second) {
+        store_files(wheels[number], effects[number]);
       }
     }
   });
@@ -67,6 +68,29 @@ std::vector<Listing> StaticIndex::set_yanked(const std::string& selector, const 
   std::vector<Listing> selected;
   commit([&](Catalog& catalog) { selected = catalog.set_yanked(selector, reason); });
   return selected;
+}
+
+std::vector<Listing> StaticIndex::drop_nightlies(const std::set<std::string>& recipes, std::size_t keep) {
+  std::vector<Listing> surplus;
+  commit([&](Catalog& catalog) {
+    surplus = surplus_nightlies(catalog, recipes, keep);
+    std::set<std::string> files;
+    std::ranges::transform(surplus, std::inserter(files, files.end()), &Listing::file);
+    catalog.drop(files);
+  });
+  return surplus;
+}
+
+void StaticIndex::store_files(const BuiltWheel& wheel, Effect effect) {
+  throw_if_interrupted();
+  const auto& listing = wheel.listing;
+  if (effect == Effect::added) {
+    m_storage.copy_in(listing.key(), wheel.path, listing.sha256);
+    m_storage.write(listing.metadata_key(), wheel.metadata, "");  // if it is there, it is the same
+  }
+  if (listing.has_lock && !m_storage.read(listing.lock_key())) {
+    m_storage.write(listing.lock_key(), wheel.lock, "");  // one that came first gives the same bytes
+  }
 }
 
 void StaticIndex::load() {
@@ -125,6 +149,11 @@ bool StaticIndex::finish_pages() {
   for (const auto& [page, version] : outdated) {
     if (!m_storage.write(page->key, page->content, version)) {
       return false;
+    }
+  }
+  for (const auto& wheel : std::exchange(m_catalog.leaving, {})) {
+    for (const auto& key : {wheel.lock_key(), wheel.metadata_key(), wheel.key()}) {
+      m_storage.remove(key);
     }
   }
   m_catalog.unfinished.clear();

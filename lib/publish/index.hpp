@@ -9,9 +9,9 @@
 
 namespace cuimg {
 
-// A static index that publishers share. A change is made in this order: the files, the catalog, the pages, and the
-// catalog again, to say that the pages are done. So no link is ever dead, and whoever comes next finishes the pages of
-// a publisher that was killed.
+// A static index that publishers share. A change is made in this order: the new files, the catalog, the pages, the
+// deletions, and the catalog again, to say that all is done. So no link is ever dead, and whoever comes next finishes
+// for a publisher that was killed.
 class StaticIndex {
 public:
   // With `dry_run` each change gives its result and writes nothing. Throws `bad-index`.
@@ -23,8 +23,14 @@ public:
   // See Catalog::set_yanked().
   std::vector<Listing> set_yanked(const std::string& selector, const std::optional<std::string>& reason);
 
+  // Removes and returns what surplus_nightlies() names.
+  std::vector<Listing> drop_nightlies(const std::set<std::string>& recipes, std::size_t keep);
+
+  [[nodiscard]] const Catalog& catalog() const { return m_catalog; }
+
 private:
   void load();
+  void store_files(const BuiltWheel& wheel, Effect effect);
   void commit(const std::function<void(Catalog&)>& change);
   void retry_when_overtaken(const std::function<bool()>& attempt);
   [[nodiscard]] bool save();

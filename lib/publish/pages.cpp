@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "data/data.hpp"
+#include "publish/series.hpp"
 #include "publish/storage.hpp"
 #include "text/text.hpp"
 
@@ -65,6 +66,9 @@ nlohmann::json json_link(const Listing& wheel) {
   link["size"] = wheel.size;
   link["upload-time"] = wheel.published;
   link["_gpu"] = wheel.gpu;
+  if (wheel.has_lock) {
+    link["_lock"] = "../../" + escape_key(wheel.lock_key());
+  }
   if (!wheel.requires_python.empty()) {
     link["requires-python"] = wheel.requires_python;
   }
@@ -103,11 +107,12 @@ void add_root_pages(const std::string& index, const std::map<std::string, PageWh
 }
 
 std::string landing_row(const Listing& wheel) {
-  return fmt::format(R"(<tr{}><td><a href="{}">{}</a><td>{}<td>{:.10}<td>{}<td>{})"
+  const auto lock = wheel.has_lock ? fmt::format(R"( (<a href="{}">lock</a>))", escape_key(wheel.lock_key())) : "";
+  return fmt::format(R"(<tr{}><td><a href="{}">{}</a>{}<td>{}<td>{:.10}<td>{}<td>{})"
                      R"(<td><code>pip install --no-deps --index-url <span class="here">URL/</span>{}/ '{}=={}'</code>)"
                      "\n",
                      wheel.is_verified() && !wheel.yanked ? "" : R"( class="doubt")", escape_key(wheel.key()),
-                     wheel.file, text::format_size(wheel.size), as_html(wheel.published),
+                     wheel.file, lock, text::format_size(wheel.size), as_html(wheel.published),
                      as_html(text::join(wheel.cards, " ")), remarks_on(wheel), index_of(wheel), wheel.project(),
                      wheel.version());
 }
@@ -127,10 +132,11 @@ std::string landing_section(const std::string& project, const std::vector<Listin
 
 std::string index_of(const Listing& wheel) { return wheel.stack.empty() ? whole_index : wheel.stack; }
 
-std::vector<Page> unfinished_pages(const Catalog& catalog) {
+std::vector<Page> unfinished_pages(Catalog catalog) {
   std::map<std::string, std::map<std::string, PageWheels>> indexes;  // by index, then by project
   std::string landing{data::read("lib/publish/data/landing.html")};
-  for (const auto& [project, wheels] : catalog.projects) {
+  for (auto& [project, wheels] : catalog.projects) {
+    yank_superseded(wheels);
     landing += landing_section(project, wheels);
     for (const auto& wheel : wheels) {
       for (const auto& index : std::set<std::string>{whole_index, index_of(wheel)}) {

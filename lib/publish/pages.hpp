@@ -16,7 +16,7 @@ struct Page {
 inline constexpr auto whole_index = "simple";
 
 // The pages that the catalog's unfinished projects appear on. No page comes before one that it links to.
-[[nodiscard]] std::vector<Page> unfinished_pages(const Catalog& catalog);
+[[nodiscard]] std::vector<Page> unfinished_pages(Catalog catalog);
 
 // The narrowest index that lists the wheel.
 [[nodiscard]] std::string index_of(const Listing& wheel);

@@ -7,47 +7,10 @@
 #include "publish/image.hpp"
 #include "publish/index.hpp"
 #include "publish/pages.hpp"
-#include "publish/upload.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
 namespace {
-
-struct Target {
-  enum class Kind { folder, s3, upload, registry };
-
-  Kind kind;
-  std::string place;  // a path, BUCKET/PREFIX, a URL or an image's name
-};
-
-Target parse_target(const std::string& given) {
-  const auto colon = given.find("://");
-  if (colon == given.npos && !given.empty()) {
-    return {Target::Kind::folder, given};
-  }
-  const auto scheme = text::lower(given.substr(0, colon));
-  if (scheme == "s3" || scheme == "oci") {
-    return {scheme == "s3" ? Target::Kind::s3 : Target::Kind::registry, given.substr(colon + 3)};
-  }
-  if (const auto url = parse_url(given); url && (scheme == "http" || scheme == "https" || scheme == "file")) {
-    return scheme == "file" ? Target{Target::Kind::folder, url->path} : Target{Target::Kind::upload, url->text};
-  }
-  throw Error{
-      ExitCode::bad_input, "bad-usage",
-      given.empty() ? "there is no target" : fmt::format("'{}' is not a target", text::without_credentials(given)),
-      "name a folder, s3://BUCKET/PREFIX, an https:// upload URL or oci://REGISTRY/NAME:TAG"};
-}
-
-std::unique_ptr<Storage> open_storage(const Target& target) {
-  if (target.kind == Target::Kind::s3) {
-    return open_s3_storage(target.place, Http{false});
-  }
-  if (target.kind != Target::Kind::folder) {
-    throw Error{ExitCode::bad_input, "bad-usage", "only a folder or an s3:// target is an index that cuimg keeps",
-                "use that server's own tools"};
-  }
-  return open_folder_storage(target.place);
-}
 
 Findings gpu_gate(const std::vector<BuiltWheel>& wheels, bool allow_unverified) {
   Findings findings;
@@ -102,27 +65,33 @@ private:
 
 }  // namespace
 
-void publish(const fs::path& folder, const PublishOptions& options, Report& report, Progress& progress) {
-  const auto target = parse_target(options.target);
+Publisher::Publisher(PublishOptions options)
+    : m_options{std::move(options)}, m_destination{parse_destination(m_options.target)} {
+  if (m_destination.kind == Destination::Kind::upload) {
+    m_uploader.emplace(*parse_url(m_destination.place), m_http);
+  }
+}
+
+void Publisher::publish(const fs::path& folder, Report& report, Progress& progress) {
   progress.stage("Reading the wheels");
   const auto wheels = read_built_wheels(folder);
-  const auto gate = gpu_gate(wheels, options.allow_unverified);
+  const auto gate = gpu_gate(wheels, m_options.allow_unverified);
   report.add(gate);
   if (has_error(gate)) {
     return;
   }
-  progress.stage((options.dry_run ? "Planning for " : "Publishing to ") + text::without_credentials(options.target));
-  Receipt receipt{report, options.dry_run};
-  const Http http{false};
-  if (target.kind == Target::Kind::registry) {
-    receipt.add_image(push_image(wheels, target.place, http, options.dry_run));
-  } else if (target.kind == Target::Kind::upload) {
+  progress.stage((m_options.dry_run ? "Planning for " : "Publishing to ") +
+                 text::without_credentials(m_options.target));
+  Receipt receipt{report, m_options.dry_run};
+  if (m_destination.kind == Destination::Kind::registry) {
+    receipt.add_image(push_image(wheels, m_destination.place, m_http, m_options.dry_run));
+  } else if (m_uploader) {
     for (const auto& wheel : wheels) {
-      receipt.add_wheel(wheel, options.dry_run ? Effect::added : upload_wheel(wheel, *parse_url(target.place), http));
+      receipt.add_wheel(wheel, m_options.dry_run ? Effect::added : m_uploader->upload(wheel));
     }
   } else {
-    const auto storage = open_storage(target);
-    const auto effects = StaticIndex{*storage, options.dry_run}.add(wheels);
+    const auto storage = open_storage(m_destination);
+    const auto effects = StaticIndex{*storage, m_options.dry_run}.add(wheels);
     for (std::size_t number = 0; number < wheels.size(); ++number) {
       receipt.add_wheel(wheels[number], effects[number], storage->url_of(index_of(wheels[number].listing) + "/"));
     }
@@ -131,7 +100,7 @@ void publish(const fs::path& folder, const PublishOptions& options, Report& repo
 
 void yank(const std::string& selector, const std::string& target, const std::optional<std::string>& reason,
           Report& report) {
-  const auto storage = open_storage(parse_target(target));
+  const auto storage = open_storage(parse_destination(target));
   StaticIndex{*storage, true}.set_yanked(selector, reason);  // a mistyped target is refused before it is made
   nlohmann::ordered_json wheels;
   for (const auto& wheel : StaticIndex{*storage, false}.set_yanked(selector, reason)) {

@@ -4,6 +4,8 @@
 #include <string>
 
 #include "files/files.hpp"
+#include "publish/destination.hpp"
+#include "publish/upload.hpp"
 #include "report/progress.hpp"
 #include "report/report.hpp"
 
@@ -15,9 +17,20 @@ struct PublishOptions {
   bool dry_run = false;
 };
 
-// Publishes the wheels of a build's folder, or their image. Nothing is published if one of them is refused for want of
-// a passed GPU run: the report then has the error `unverified-wheel`.
-void publish(const fs::path& folder, const PublishOptions& options, Report& report, Progress& progress);
+class Publisher {
+public:
+  explicit Publisher(PublishOptions options);
+
+  // Publishes the wheels of a build's folder, or their image. Nothing is published if one of them is refused for want
+  // of a passed GPU run: the report then has the error `unverified-wheel`.
+  void publish(const fs::path& folder, Report& report, Progress& progress);
+
+private:
+  PublishOptions m_options;
+  Destination m_destination;
+  Http m_http{false};
+  std::optional<Uploader> m_uploader;
+};
 
 // Marks wheels of a static index as yanked (PEP 592), or with no `reason` takes that back.
 void yank(const std::string& selector, const std::string& target, const std::optional<std::string>& reason,

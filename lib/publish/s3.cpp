@@ -85,6 +85,12 @@ public:
     require_success(send(key, {.headers = headers, .put_file = file}, sha256), key);
   }
 
+  void remove(const std::string& key) override {
+    if (const auto reply = send(key, {.remove = true}, sha256("")); reply.status != 204 && reply.status != 404) {
+      require_success(reply, key);
+    }
+  }
+
   [[nodiscard]] bool needs_folder_keys() const override { return true; }
   [[nodiscard]] std::string url_of(const std::string& key) const override { return m_root + escape_key(key); }
 
@@ -107,7 +113,8 @@ private:
     throw Error{ExitCode::failed, denied ? "publish-denied" : "publish-refused",
                 fmt::format("{} answers with status {}: {} {}", text::without_credentials(url_of(key)), reply.status,
                             error_element(reply, "Code"), error_element(reply, "Message")),
-                denied ? "check the AWS_* keys, and that they have s3:GetObject, s3:PutObject and s3:ListBucket"
+                denied ? "check the AWS_* keys, and that they have s3:GetObject, s3:PutObject and s3:ListBucket; "
+                         "--keep also needs s3:DeleteObject"
                        : "check that the bucket exists, and AWS_REGION and AWS_ENDPOINT_URL"};
   }
 

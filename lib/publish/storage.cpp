@@ -40,6 +40,12 @@ public:
     staged.publish();
   }
 
+  void remove(const std::string& key) override {
+    fs::remove(m_root / key);
+    std::error_code not_empty;
+    fs::remove((m_root / key).parent_path(), not_empty);
+  }
+
   [[nodiscard]] bool needs_folder_keys() const override { return false; }
   [[nodiscard]] std::string url_of(const std::string& key) const override { return file_url(m_root / key); }
 

@@ -34,6 +34,9 @@ public:
   // Stores a file, unless its bytes do not have this hash.
   virtual void copy_in(const std::string& key, const fs::path& file, const std::string& sha256) = 0;
 
+  // A key that is absent already is no error.
+  virtual void remove(const std::string& key) = 0;
+
   // Whether a request for `a/` needs a key of that very name, because nothing answers it with `a/index.html`.
   [[nodiscard]] virtual bool needs_folder_keys() const = 0;
 

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "fetch/python_index.hpp"
 #include "process/process.hpp"
+#include "publish/trusted.hpp"
 #include "text/text.hpp"
 #include "wheel/metadata.hpp"
 
@@ -15,14 +15,13 @@ namespace {
 
 constexpr std::size_t longest_server_message = 400;
 
-std::string with_login(const Url& server) {
-  const auto token = env_var("CUIMG_PUBLISH_TOKEN");
-  if (!token) {
-    return server.text;
-  }
+// PyPI's minted tokens last for 15 minutes.
+constexpr std::chrono::minutes minted_token_use{10};
+
+std::string with_login(const Url& server, const std::string& user, const std::string& password) {
   auto login = server;
-  login.user = env_var("CUIMG_PUBLISH_USER").value_or("__token__");
-  login.password = *token;
+  login.user = user;
+  login.password = password;
   return with_credentials_of(login, server);
 }
 
@@ -58,23 +57,40 @@ std::string server_message(std::string page) {
   return text::join(text::split(page, " \t\r\n"), " ").substr(0, longest_server_message);
 }
 
-// What the index beside the upload URL has under the wheel's name; empty if it does not tell.
-std::string published_hash(const Listing& wheel, const std::string& url, const Http& http) {
-  const auto files = index_files(wheel.project(), url + (url.ends_with('/') ? "simple" : "/simple"), http);
-  const auto found = std::ranges::find(files, wheel.file, &IndexFile::name);
-  return found == files.end() ? "" : found->sha256;
-}
-
 }  // namespace
 
-Effect upload_wheel(const BuiltWheel& wheel, const Url& server, const Http& http) {
-  const auto url = with_login(server);
-  const auto reply = http.send({.url = url, .form = upload_form(wheel)});
+Uploader::Uploader(Url server, Http http) : m_server{std::move(server)}, m_http{std::move(http)} {}
+
+std::string Uploader::url_for_reading() const {
+  const auto token = env_var("CUIMG_PUBLISH_TOKEN");
+  return token ? with_login(m_server, env_var("CUIMG_PUBLISH_USER").value_or("__token__"), *token) : m_server.text;
+}
+
+std::string Uploader::url_for_writing() {
+  if (!m_server.user.empty() || env_var("CUIMG_PUBLISH_TOKEN")) {
+    return url_for_reading();
+  }
+  if (const auto now = std::chrono::steady_clock::now(); !m_minted || now - m_minted_at > minted_token_use) {
+    m_minted = mint_upload_token(m_server, m_http);
+    m_minted_at = now;
+  }
+  return m_minted ? with_login(m_server, "__token__", *m_minted) : m_server.text;
+}
+
+std::vector<IndexFile> Uploader::files_of(const std::string& project) const {
+  const auto url = url_for_reading();
+  return index_files(project, url + (url.ends_with('/') ? "simple" : "/simple"), m_http);
+}
+
+Effect Uploader::upload(const BuiltWheel& wheel) {
+  const auto reply = m_http.send({.url = url_for_writing(), .form = upload_form(wheel)});
   if (reply.status / 100 == 2) {
     return Effect::added;
   }
   if (reply.status == 409) {
-    const auto hash = published_hash(wheel.listing, url, http);
+    const auto files = files_of(wheel.listing.project());
+    const auto found = std::ranges::find(files, wheel.listing.file, &IndexFile::name);
+    const auto hash = found == files.end() ? "" : found->sha256;
     if (hash == wheel.listing.sha256) {
       return Effect::unchanged;
     }
@@ -84,7 +100,7 @@ Effect upload_wheel(const BuiltWheel& wheel, const Url& server, const Http& http
   }
   const bool denied = reply.status == 401 || reply.status == 403;
   throw Error{ExitCode::failed, denied ? "publish-denied" : "publish-refused",
-              text::without_credentials(fmt::format("{} answers the upload of {} with status {}: {}", server.text,
+              text::without_credentials(fmt::format("{} answers the upload of {} with status {}: {}", m_server.text,
                                                     wheel.listing.file, reply.status, server_message(reply.body))),
               denied ? "set CUIMG_PUBLISH_TOKEN (and CUIMG_PUBLISH_USER with a password), or put the login in ~/.netrc"
                      : "check that this is the server's upload URL, with its last slash, and what it takes"};

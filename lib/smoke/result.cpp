@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <set>
 
 #include "files/sha256.hpp"
+#include "process/interrupt.hpp"
 #include "process/process.hpp"
 #include "text/text.hpp"
 
@@ -82,9 +84,22 @@ Hashes hashes_of_bundle(const fs::path& bundle) {
   return hashes;
 }
 
+bool is_bundle(const fs::path& folder) {
+  return fs::is_regular_file(folder / "run") && fs::is_regular_file(folder / "SHA256SUMS");
+}
+
+std::set<fs::path> cells_with_bundles(const fs::path& folder) {
+  if (!fs::is_directory(folder) || is_bundle(folder) || is_bundle(folder / "smoke")) {
+    return {};
+  }
+  std::set<fs::path> cells{fs::directory_iterator{folder}, {}};
+  std::erase_if(cells, [](const fs::path& cell) { return !is_bundle(cell / "smoke"); });
+  return cells;
+}
+
 fs::path find_bundle(const fs::path& folder) {
   for (const auto& bundle : {folder / "smoke", folder}) {
-    if (fs::is_regular_file(bundle / "run") && fs::is_regular_file(bundle / "SHA256SUMS")) {
+    if (is_bundle(bundle)) {
       return fs::canonical(bundle);
     }
   }
@@ -158,14 +173,7 @@ void update_report(const fs::path& path, Json smoke) {
   replace_file(path, report.dump(2) + "\n");
 }
 
-}  // namespace
-
-std::string smoke_verdict(const fs::path& build_folder, const std::string& wheel_sha256) {
-  const auto result = read_result(build_folder / "smoke");
-  return result && hashes_in(*result).contains(wheel_sha256) ? string_at(*result, "gpu") : "pending";
-}
-
-void run_smoke(const fs::path& folder, Report& report, Progress& progress) {
+void smoke_one_build(const fs::path& folder, Report& report, Progress& progress) {
   const auto bundle = find_bundle(folder);
   const auto wheels = hashes_of_bundle(bundle);
   const auto report_file = find_report(bundle, wheels);
@@ -190,6 +198,52 @@ void run_smoke(const fs::path& folder, Report& report, Progress& progress) {
   const auto card = string_at(smoke, "card");
   report.say(string_at(smoke, "gpu") +
              (card.empty() ? "" : fmt::format(" on {}, driver {}", card, string_at(smoke, "driver"))));
+}
+
+// Every cell is tried. The verdict of them all is the worst one.
+void smoke_cells(const std::set<fs::path>& folders, Report& report, Progress& progress) {
+  constexpr std::array<std::string_view, 4> worst_first{"failed", "pending", "partial", "passed"};
+  auto worst = worst_first.end() - 1;
+  auto cells = Json::array();
+  Findings tried;
+  Findings untried;
+  for (const auto& folder : folders) {
+    Report cell;
+    cell.set("smoke", {{"gpu", "failed"}});
+    record_failure(cell, [&] { smoke_one_build(folder, cell, progress); });
+    throw_if_interrupted();
+    const auto verdict = string_at(cell.get("smoke"), "gpu");
+    worst = std::min(worst, std::ranges::find(worst_first, verdict));
+    for (auto finding : cell.findings()) {
+      finding.file = folder;
+      (verdict == "pending" ? untried : tried).push_back(std::move(finding));
+    }
+    cells.push_back({{"folder", folder.string()}, {"smoke", cell.get("smoke")}});
+    report.say(fmt::format("{:8} {}", verdict, folder.string()));
+  }
+  if (*worst == "pending") {
+    report.fail({ExitCode::unavailable, untried.front()});
+    untried.erase(untried.begin());
+  }
+  report.add(tried);
+  report.add(untried);
+  report.set("smoke", {{"gpu", *worst}});
+  report.set("cells", cells);
+}
+
+}  // namespace
+
+std::string smoke_verdict(const fs::path& build_folder, const std::string& wheel_sha256) {
+  const auto result = read_result(build_folder / "smoke");
+  return result && hashes_in(*result).contains(wheel_sha256) ? string_at(*result, "gpu") : "pending";
+}
+
+void run_smoke(const fs::path& folder, Report& report, Progress& progress) {
+  if (const auto cells = cells_with_bundles(folder); !cells.empty()) {
+    smoke_cells(cells, report, progress);
+  } else {
+    smoke_one_build(folder, report, progress);
+  }
 }
 
 }  // namespace cuimg

@@ -13,8 +13,8 @@ namespace cuimg {
 [[nodiscard]] std::string smoke_verdict(const fs::path& build_folder, const std::string& wheel_sha256);
 
 // Runs the bundle of a build folder on this host. With no GPU here it takes the result that another host left for
-// these very wheels. Sets `smoke` in `report` and in the build's report.json. `folder` may also be the bundle itself.
-// With no GPU and no result it throws `no-gpu`.
+// these very wheels. Sets `smoke` in `report` and in the build's report.json. `folder` may also be the bundle itself,
+// or hold a build folder for each cell of a matrix. With no GPU and no result it throws `no-gpu`.
 void run_smoke(const fs::path& folder, Report& report, Progress& progress);
 
 }  // namespace cuimg

@@ -128,9 +128,10 @@ std::optional<Tag> tag_for(const std::string& ref, const std::string& commit, Mi
 
 SourcePin pin(const SourceSpec& spec, Store& store) {
   Mirror root{spec.location, store};
-  SourcePin pin{.commit = root.resolve(spec.ref)};
+  const auto ref = text::contains(spec.ref, "*") ? root.newest_release(spec.ref) : spec.ref;
+  SourcePin pin{.commit = root.resolve(ref)};
   pin.time = git_commit_time(root.repository().commit(pin.commit).get());
-  if (const auto tag = tag_for(spec.ref, pin.commit, root)) {
+  if (const auto tag = tag_for(ref, pin.commit, root)) {
     pin.tag = tag->name;
     pin.tag_commit = tag->commit;
   }

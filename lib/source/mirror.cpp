@@ -1,10 +1,12 @@
 #include "source/mirror.hpp"
 
 #include <fmt/core.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 
 #include "files/sha256.hpp"
+#include "source/release.hpp"
 #include "text/text.hpp"
 
 namespace cuimg::git {
@@ -51,6 +53,30 @@ const Refs& Mirror::refs() {
     m_remote = std::move(remote);
   }
   return m_refs;
+}
+
+std::string Mirror::newest_release(const std::string& pattern) {
+  constexpr std::string_view tags = "refs/tags/";
+  std::optional<std::pair<Release, std::string>> newest;
+  for (const auto& [name, id] : refs()) {
+    if (!name.starts_with(tags) || fnmatch(pattern.c_str(), name.substr(tags.size()).c_str(), 0) != 0) {
+      continue;
+    }
+    // The version starts at the first digit that ends no word of the pattern: cuda12-* finds 1.0 in cuda12-1.0.
+    const auto word_end = pattern.find_last_not_of("0123456789.", pattern.find('*') - 1) + 1;
+    const auto digit = name.find_first_of("0123456789", tags.size() + (pattern.starts_with('*') ? 0 : word_end));
+    if (const auto release = parse_release(name.substr(std::min(digit, name.size())));
+        release && !release->preliminary) {
+      newest = std::max(newest, std::optional{std::pair{*release, name}});
+    }
+  }
+  if (!newest) {
+    throw Error{
+        ExitCode::failed, "source-not-found",
+        fmt::format("{} has no tag of a final release that matches '{}'", text::without_credentials(m_url), pattern),
+        "correct `source.ref`, or name a branch"};
+  }
+  return newest->second;
 }
 
 std::string Mirror::resolve(const std::string& ref) {

@@ -24,6 +24,10 @@ public:
   // What upstream has now.
   [[nodiscard]] const Refs& refs();
 
+  // The full name of the tag with the highest final version among those that match a pattern with a `*`.
+  // Throws `source-not-found`.
+  [[nodiscard]] std::string newest_release(const std::string& pattern);
+
   // The commit that a tag, a branch, another ref or a full or short id names upstream; for "", the default branch.
   // It is in the mirror afterwards. Throws `source-not-found`.
   [[nodiscard]] std::string resolve(const std::string& ref);

@@ -21,10 +21,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from html.parser import HTMLParser
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
-from urllib.parse import urldefrag, urljoin
+from urllib.parse import unquote, urldefrag, urljoin
 
 import pytest
 
@@ -112,6 +112,9 @@ def crawl(url: str) -> set[str]:
     wheels = set()
     for link in Document(fetch(url).read().decode()).links:
         address, fragment = urldefrag(urljoin(url, link["href"]))
+        if address.endswith(".lock"):
+            assert fetch(address).read()
+            continue
         if not address.endswith(".whl"):
             wheels |= crawl(address + ("index.html" if address.endswith("/") else ""))
             continue
@@ -119,7 +122,7 @@ def crawl(url: str) -> set[str]:
         if fragment:
             assert fragment == "sha256=" + address.split("/")[-2]
             assert link["data-core-metadata"] == "sha256=" + sha256(fetch(address + ".metadata").read())
-        wheels.add(address.split("/")[-1])
+        wheels.add(unquote(address.split("/")[-1]))
     return wheels
 
 
@@ -314,6 +317,68 @@ def test_kill_before_each_write(folder: Target, tmp_path: Path) -> None:
     assert step > 10
 
 
+def test_the_lock_is_published_beside_its_wheel(static: Target, tmp_path: Path) -> None:
+    build = make_build(tmp_path / "a", "1.0+cu130")
+    static.publish(build)
+    assert json.loads(static.read("cuimg-index.json"))["format"] == 1
+    for lock, effect in (("the first", "updated"), ("another", "unchanged")):
+        (build / "wheel.lock").write_text(lock)
+        assert static.publish(build)["wheels"][0]["effect"] == effect
+    [file] = json.loads(static.read("simple/demo-ext/index.json"))["files"]
+    assert static.read(file["_lock"].removeprefix("../../")) == "the first"
+    assert listed(static) == {"Demo_Ext-1.0+cu130"}
+
+
+def nights_to_drop(target: Target, root: Path) -> list[str | Path]:
+    """Publishes a release and three nightlies, and gives the command that keeps the last: its cell is unchanged."""
+    target.publish(make_build(root / "release", "1"))
+    for date in ("20260101", "20260102", "20260103"):
+        build = make_build(root / date, f"2.dev{date}")
+        report = json.loads((build / "report.json").read_text())
+        nightly = {"recipe": "demo", "date": date, "inputs": date}
+        (build / "report.json").write_text(json.dumps({**report, "nightly": nightly}))
+        (build / "wheel.lock").write_text(date)
+        target.publish(build)
+    (root / "recipe.yaml").write_text("name: demo\nbase: debian12-cuda13.0\nsource: {path: .}\narchs: [9.0]\n")
+    record = dict.fromkeys(("date", "inputs", "tests", "wheel"), "")
+    cause = dict.fromkeys(("id", "message", "fix"), "")
+    (root / "demo").mkdir()
+    (root / "demo/nightly.json").write_text(json.dumps({"format": 1, "state": "unchanged", "cause": cause, **record}))
+    return ["nightly", root / "recipe.yaml", "-o", root, "--phase=publish", "--keep=1", "--to", target.name]
+
+
+def test_old_nightlies_are_removed(static: Target, tmp_path: Path) -> None:
+    keep_one = nights_to_drop(static, tmp_path)
+    oldest = json.loads(static.read("simple/demo-ext/index.json"))["files"][1]["url"].removeprefix("../../")
+    assert len(static.cuimg(*keep_one)["dropped"]) == 2
+    assert listed(static) == {"Demo_Ext-1", "Demo_Ext-2.dev20260103"}
+    for ending in ("", ".metadata", ".lock"):
+        with pytest.raises(OSError, match=r"404|No such file"):
+            fetch(static.url + oldest + ending)
+    assert static.refusal(tmp_path / "20260101") == "already-published"
+
+
+@pytest.mark.parametrize("call", ["rename", "(unlink|rmdir)"])
+def test_kill_before_each_step_of_removal(folder: Target, tmp_path: Path, call: str) -> None:
+    keep_one = nights_to_drop(folder, tmp_path)
+    start = shutil.copytree(folder.name, tmp_path / "start")
+    for step in itertools.count(1):
+        kill = ["strace", "-qq", "-o", os.devnull, "-e", f"inject=/^{call}:signal=KILL:when={step}"]
+        process = folder.start(*kill, CUIMG, *keep_one)
+        process.communicate()
+        if process.returncode == 0:
+            break
+        assert process.returncode == -signal.SIGKILL
+        for page in Path(folder.name).rglob("index.html"):
+            assert len(crawl(page.as_uri())) >= 2
+        folder.cuimg(*keep_one)
+        assert listed(folder) == {"Demo_Ext-1", "Demo_Ext-2.dev20260103"}
+        assert len(list(Path(folder.name).glob("files/*"))) == 2
+        shutil.rmtree(folder.name)
+        shutil.copytree(start, folder.name)
+    assert step > 6
+
+
 def test_no_other_wheel_is_read(folder: Target, tmp_path: Path) -> None:
     folder.publish(make_build(tmp_path / "a", "1.0"))
     trace = ["strace", "-f", "-o", str(tmp_path / "trace"), "-e", "trace=%file"]
@@ -374,3 +439,67 @@ def test_an_upload_url(index_tools: Path, installed: Installer, tmp_path: Path) 
         assert Target(url, url, {"HOME": str(tmp_path)}).publish(build)["wheels"][0]["effect"] == "unchanged"
         for program in INSTALLERS:
             assert installed(program, url + "simple/") == "a"
+
+
+class TrustingIndex(BaseHTTPRequestHandler):
+    """Both ends of trusted publishing as PyPI and GitHub document them. An identity is good for one token."""
+
+    server: Any
+
+    def answer(self, status: int, **fields: Any) -> None:
+        self.send_response(status)
+        self.end_headers()
+        self.wfile.write(json.dumps(fields).encode())
+
+    def do_GET(self) -> None:
+        asked = (self.path, self.headers["Authorization"])
+        if self.path == "/_/oidc/audience" and self.server.audience:
+            self.answer(200, audience=self.server.audience)
+        elif asked == ("/job?api-version=2&audience=my%20index", "Bearer job-s3cret"):
+            self.answer(200, value="github-s3cret")
+        else:
+            self.answer(403)
+
+    def do_POST(self) -> None:
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        if self.path == "/legacy/":
+            login = "Basic " + b64encode(f"__token__:{TOKEN}".encode()).decode()
+            self.answer(200 if self.headers["Authorization"] == login else 403)
+        elif self.path == "/_/oidc/mint-token" and (identity := json.loads(body)["token"]) in self.server.trusted:
+            self.server.trusted.remove(identity)
+            self.answer(200, success=True, token=TOKEN)
+        else:
+            self.answer(422, errors=[{"description": "no publisher for " + json.loads(body)["token"]}])
+
+
+def test_trusted_publishing(tmp_path: Path) -> None:
+    builds = tmp_path / "matrix"
+    make_build(builds / "a", "1.0")
+    make_build(builds / "b", "1.1")
+    server: Any
+    with ThreadingHTTPServer(("127.0.0.1", 0), TrustingIndex) as server:
+        server.audience, server.trusted = "my index", {"github-s3cret", "gitlab-s3cret"}
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        root = f"http://127.0.0.1:{server.server_port}"
+        github = {
+            "ACTIONS_ID_TOKEN_REQUEST_URL": root + "/job?api-version=2",
+            "ACTIONS_ID_TOKEN_REQUEST_TOKEN": "job-s3cret",
+        }
+
+        def job(**env: str) -> Target:
+            return Target(root + "/legacy/", "", {"HOME": str(tmp_path), **env})
+
+        job(**github).publish(builds, "--dry-run")
+        job(**github, CUIMG_PUBLISH_TOKEN=TOKEN).publish(builds)
+        assert len(server.trusted) == 2
+        for env in (github, {"CUIMG_PUBLISH_ID_TOKEN": "gitlab-s3cret"}):
+            assert len(job(**env).publish(builds)["wheels"]) == 2
+            [refusal] = job(**env).publish(builds, status=1)["findings"]
+            assert refusal["id"] == "publish-denied"
+            assert "no publisher for" in refusal["message"]
+        assert job(**{**github, "ACTIONS_ID_TOKEN_REQUEST_TOKEN": "old-s3cret"}).refusal(builds) == "publish-denied"
+
+        server.audience = None
+        (tmp_path / ".netrc").write_text(f"machine 127.0.0.1 login __token__ password {TOKEN}\n")
+        job(**github).publish(builds)
+        server.shutdown()

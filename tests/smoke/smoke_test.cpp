@@ -66,6 +66,24 @@ std::string smoke(const fs::path& folder, const std::string& card = "") {
          (report.findings().empty() ? "" : " " + report.findings()[0].id);
 }
 
+TEST_CASE("every cell of a matrix is tried, and the worst verdict counts") {
+  const Build good;
+  const Build bad{"raise SystemExit(1)"};
+  const TempDir matrix;
+  fs::create_directory_symlink(good.dist, matrix / "b");
+  write_file(matrix / "not-built/report.json", "{}");
+  CHECK(smoke(matrix.path()) == "3 no-gpu");
+
+  fs::create_directory_symlink(bad.dist, matrix / "a");
+  REQUIRE(bad.run_on("H100") == 1);
+  CHECK(smoke(matrix.path()) == "1 smoke-failed");
+  CHECK(smoke(matrix.path(), "H100") == "1 smoke-failed");
+  CHECK(good.reported()["gpu"] == "passed");
+
+  fs::remove(matrix / "a");
+  CHECK(smoke(matrix.path()) == "0");
+}
+
 TEST_CASE("a run names the card, the driver and the wheel") {
   const Build build;
   CHECK(build.verdict() == "pending");

@@ -79,6 +79,22 @@ TEST_CASE_METHOD(Fixture, "every kind of ref is found from an empty cache") {
   CHECK(failure(git_source(url + "x")).id == "source-not-found");
 }
 
+TEST_CASE_METHOD(Fixture, "a ref with a star is the newest final release that matches") {
+  std::map<std::string, std::string> commits;
+  for (const auto* tag : {"v1.9", "v1.10", "v2.0rc1", "cuda12-0.3", "v1.2.5", "vnext", "cuda12-0.2"}) {
+    commits[tag] = commit(project, {{"f", tag}});
+    git(project, {"tag", "-a", "-m", "release", tag});
+  }
+  const auto url = address("file");
+  for (const auto& [ref, tag] :
+       test::Files{{"v*", "v1.10"}, {"*", "v1.10"}, {"v1.2.*", "v1.2.5"}, {"cuda12-*", "cuda12-0.3"}}) {
+    const auto pin = pin_source(git_source(url, ref), store);
+    CHECK(pin.tag == tag);
+    CHECK(pin.commit == commits[tag]);
+  }
+  CHECK(failure(git_source(url, "v2*")).id == "source-not-found");
+}
+
 TEST_CASE_METHOD(Fixture, "the real git reads an export as it would a clone") {
   const auto inner = commit(server.folder / "inner.git", {{"inner.h", "inner"}});
   commit(server.folder / "libs/outer.git", {{"outer.h", "outer"}});

@@ -17,7 +17,7 @@ public:
   }
 
   void declare(Arguments& arguments) override {
-    arguments.positional("DIR", m_folder, "The output folder of a build");
+    arguments.positional("DIR", m_folder, "The output folder of a build or of a matrix");
     arguments.option("--to", m_options.target,
                      "A folder, s3://BUCKET/PREFIX, an upload URL or oci://REGISTRY/NAME:TAG");
     arguments.flag("--allow-unverified", m_options.allow_unverified, "Also publish wheels with no passed GPU run");
@@ -26,7 +26,7 @@ public:
 
   void run(Report& report, Progress& progress) override {
     catch_interrupts();
-    publish(m_folder, m_options, report, progress);
+    Publisher{m_options}.publish(m_folder, report, progress);
   }
 
 private:

@@ -14,7 +14,7 @@ public:
   }
 
   void declare(Arguments& arguments) override {
-    arguments.positional("DIR", m_folder, "The output folder of a build, or its smoke bundle");
+    arguments.positional("DIR", m_folder, "The output folder of a build or of a matrix, or a smoke bundle");
   }
 
   void run(Report& report, Progress& progress) override {

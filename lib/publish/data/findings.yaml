@@ -15,7 +15,7 @@
   fix: Restore `cuimg-index.json`, use a newer cuimg, or publish to a place of its own.
 - id: publish-denied
   meaning: There is no login for the target, or the target does not accept it.
-  fix: Set `CUIMG_PUBLISH_TOKEN` for an upload URL, or the `AWS_*` keys for S3.
+  fix: Set `CUIMG_PUBLISH_TOKEN` or a trusted publisher for an upload URL, or the `AWS_*` keys for S3.
 - id: publish-refused
   meaning: The target did not take what was sent.
   fix: Read the server's reason, which the finding quotes, and check the address.
