@@ -9,7 +9,9 @@ namespace cuimg {
 
 std::optional<Lock> build_cell(const Recipe& recipe, const CellOptions& options, Report& report, Progress& progress) {
   auto build_options = options.build;
-  build_options.output = cell_folder(options.workspace.output, recipe);
+  if (build_options.output.empty()) {
+    build_options.output = cell_folder(options.workspace.output, recipe);
+  }
   build_options.log = build_options.output / "build.log";
   build_options.compile.jobs = recipe.jobs;
 

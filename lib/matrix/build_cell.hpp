@@ -9,7 +9,7 @@ namespace cuimg {
 struct CellOptions {
   WorkspaceOptions workspace;  // `output` is the folder above the cells'
   LockOptions lock;
-  BuildOptions build;  // but `output`, `log` and `compile.jobs`, which come from the cell
+  BuildOptions build;  // but `log` and `compile.jobs`, which come from the cell, as does an empty `output`
 };
 
 // Locks, checks and builds into cell_folder(), and writes report.json there. A failure goes into the report, which

@@ -1,0 +1,56 @@
+#include "nightly/nightly.hpp"
+
+#include "build_flags.hpp"
+#include "workspace_flags.hpp"
+
+namespace cuimg {
+namespace {
+
+class NightlyCommand : public Command {
+public:
+  [[nodiscard]] Help help() const override {
+    return {"nightly",
+            "Build what has moved upstream, try it on a GPU, and publish it",
+            {"cuimg nightly recipes/*.yaml --to s3://bucket/nightly --keep 14",
+             "cuimg nightly recipe.yaml --to /srv/wheels --dry-run",
+             "cuimg nightly recipe.yaml --phase build --cell python=3.12"}};
+  }
+
+  void declare(Arguments& arguments) override {
+    arguments.positionals("RECIPE", m_options.recipes, "One or more recipes");
+    arguments.option("--to", m_options.publish.target, "A folder, s3://BUCKET/PREFIX or an upload URL");
+    arguments.option("-o,--output", m_output, "The folder in which each cell has one, kept from run to run");
+    declare_cells(arguments, m_options.cells);
+    arguments.option("--keep", m_keep, "Remove all but the last N nightlies of each cell");
+    arguments.option("--date", m_date, "The YYYYMMDD of new versions; by default today in UTC");
+    arguments.option("--phase", m_phase, "Do only one of plan, build, smoke and publish");
+    arguments.flag("--allow-unverified", m_options.publish.allow_unverified,
+                   "Also publish wheels with no whole GPU run");
+    arguments.flag("--dry-run", m_options.publish.dry_run, "Show what would be built, and write nothing");
+    declare_engine(arguments, m_options.workspace);
+    m_sharing.declare(arguments);
+  }
+
+  void run(Report& report, Progress& progress) override {
+    m_options.sharing = m_sharing.value();
+    m_options.workspace.output = m_output;
+    m_options.keep = parse_keep(m_keep);
+    m_options.date = parse_night(m_date);
+    m_options.phase = parse_phase(m_phase);
+    run_nightly(m_options, report, progress);
+  }
+
+private:
+  NightlyOptions m_options;
+  SharingFlags m_sharing;
+  std::string m_output = "nightly";
+  std::string m_keep;
+  std::string m_date;
+  std::string m_phase;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_nightly_command() { return std::make_unique<NightlyCommand>(); }
+
+}  // namespace cuimg

@@ -1,0 +1,1 @@
+cuimg_library(nightly cuimg_matrix cuimg_publish)

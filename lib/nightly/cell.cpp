@@ -1,0 +1,193 @@
+#include "nightly/cell.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "files/sha256.hpp"
+#include "lock/format.hpp"
+#include "matrix/build_cell.hpp"
+#include "smoke/result.hpp"
+#include "text/text.hpp"
+
+namespace cuimg {
+namespace {
+
+std::string hash_of_tests(const Recipe& recipe) {
+  const auto script = recipe.smoke_script.empty() ? "" : read_file(recipe.smoke_script);
+  return sha256(text::join(recipe.smoke_imports, " ") + "\n" + script);
+}
+
+// After these no later try can publish this wheel, so the next plan must make another.
+bool spoils_the_wheel(const Error& error) {
+  static const std::set<std::string> ids{"already-published", "bad-bundle", "bad-wheel", "nothing-to-publish"};
+  return ids.contains(error.finding().id);
+}
+
+Error waiting_for_gpu(const fs::path& folder) {
+  return {ExitCode::unavailable, "no-gpu", "this host has no usable GPU, so the wheel waits in " + folder.string(),
+          fmt::format("copy {} to a GPU host, run `sh smoke/run` there, copy its result.json back, and run this "
+                      "again; or pass --allow-unverified",
+                      (folder / "smoke").string())};
+}
+
+}  // namespace
+
+NightCell::NightCell(Recipe recipe, fs::path folder, Night& night)
+    : m_recipe{std::move(recipe)}, m_night{night}, m_folder{std::move(folder), night.options.publish.dry_run} {}
+
+NightState NightCell::state() const { return m_folder.record() ? m_folder.record()->state : NightState::failed; }
+
+std::string NightCell::date() const {
+  return m_folder.is(NightState::unchanged) ? "" : m_folder.record().value_or(NightRecord{}).date;
+}
+
+std::optional<Error> NightCell::attempt(const std::function<void(Report&)>& work) {
+  auto error = m_night.tally.attempt(m_folder.path().filename(), work);
+  if (error) {
+    m_cause = error->finding().id;
+    if (spoils_the_wheel(*error)) {
+      m_folder.mark_failed(error->finding());
+    }
+  }
+  return error;
+}
+
+void NightCell::plan(Upstream& upstream, const Holdings& holdings, const std::string& namesake) {
+  const auto error = attempt([&](Report& report) {
+    if (!namesake.empty()) {
+      throw Error{ExitCode::failed,
+                  {.id = "same-wheel-name",
+                   .message = fmt::format("its wheel would have the name of that of the cell {}", namesake),
+                   .fix = "exclude one of them: a name tells only CUDA, torch, Python and the processor",
+                   .file = m_recipe.file,
+                   .line = m_recipe.line_of("matrix")}};
+    }
+    make_plan(upstream, holdings, report);
+  });
+  // An upstream that cannot be reached tonight takes nothing from the work of an earlier run.
+  if (error && (!m_folder.is_under_way() || !namesake.empty())) {
+    m_folder.mark_failed(error->finding());
+  }
+}
+
+void NightCell::make_plan(Upstream& upstream, const Holdings& holdings, Report& report) {
+  Workspace workspace{m_recipe, m_night.options.workspace, m_night.progress};
+  const NightRecord wanted{
+      .date = m_night.options.date, .inputs = upstream.inputs_of(workspace), .tests = hash_of_tests(m_recipe)};
+  if (holdings.has_inputs(wanted.inputs)) {
+    m_folder.mark(NightState::unchanged);
+    return;
+  }
+  if (m_folder.is_under_way() && m_folder.record()->inputs == wanted.inputs &&
+      m_folder.record()->tests == wanted.tests) {
+    return;
+  }
+  // A wheel that has waited for its GPU run goes out before the next takes its place, or a busy upstream would never
+  // let one through.
+  if (has_wheel_to_publish() && m_folder.record()->inputs != wanted.inputs) {
+    if (m_night.publisher) {
+      publish_wheel();
+    }
+    if (m_folder.is(NightState::built)) {
+      return;
+    }
+  }
+  if (const auto lock = upstream.lock(workspace, report)) {
+    if (holdings.has_wheel_like(m_recipe.name, *lock, upstream.id())) {
+      m_folder.mark(NightState::unchanged);
+    } else {
+      m_folder.start_anew(wanted, to_yaml(*lock));
+    }
+  }
+}
+
+bool NightCell::has_wheel_to_publish() const {
+  const auto verdict = m_folder.is(NightState::built) ? m_folder.verdict() : "failed";
+  return verdict == "passed" || (verdict != "failed" && m_night.options.publish.allow_unverified);
+}
+
+void NightCell::carry_on() {
+  const auto& options = m_night.options;
+  if (options.does(Phase::build) && m_folder.is(NightState::planned)) {
+    build_wheel();
+  }
+  if (m_folder.is(NightState::built)) {
+    if ((!options.does(Phase::smoke) || smoke_wheel()) && options.does(Phase::publish)) {
+      publish_wheel();
+    }
+  } else if (m_cause.empty()) {
+    tell_why_unbuilt();
+  }
+}
+
+void NightCell::build_wheel() {
+  const auto& options = m_night.options;
+  const auto record = m_folder.record().value();
+  const auto error = attempt([&](Report& report) {
+    report.set("nightly", {{"recipe", m_recipe.name}, {"date", record.date}, {"inputs", record.inputs}});
+    const CellOptions planned{options.workspace,
+                              {.frozen = true, .file = m_folder.lock_file()},
+                              {.output = m_folder.path(), .make_image = false, .sharing = options.sharing}};
+    build_cell(m_recipe, planned, report, m_night.progress);
+    if (report.exit_code() == ExitCode::done && !options.sharing.shard) {
+      m_folder.mark_built(report.get("wheels").at(0).at("sha256"));
+    }
+  });
+  // What this host could not try, another can.
+  if (error && error->code() != ExitCode::unavailable) {
+    m_folder.mark_failed(error->finding());
+  }
+}
+
+bool NightCell::smoke_wheel() {
+  return !attempt([&](Report& report) {
+    try {
+      if (m_folder.verdict() != "passed") {
+        run_smoke(m_folder.path(), report, m_night.progress);
+      }
+    } catch (const Error& error) {
+      if (error.finding().id != "no-gpu") {
+        throw;
+      }
+      if (!m_night.options.publish.allow_unverified) {
+        throw waiting_for_gpu(m_folder.path());
+      }
+    }
+  });
+}
+
+void NightCell::publish_wheel() {
+  attempt([&](Report& report) {
+    if (m_folder.verdict() == "failed") {
+      throw Error{ExitCode::failed, "smoke-failed", "the GPU run failed",
+                  "read " + (m_folder.path() / "smoke/smoke.log").string()};
+    }
+    m_night.publisher.value().publish(m_folder.path(), report, m_night.progress);
+    if (report.exit_code() == ExitCode::done) {
+      m_night.wheels.insert(m_night.wheels.end(), report.get("wheels").begin(), report.get("wheels").end());
+      m_folder.mark(NightState::published);
+    }
+  });
+}
+
+// For a phase that finds the one before it undone, or failed on another machine.
+void NightCell::tell_why_unbuilt() {
+  attempt([&](Report& report) {
+    const auto folder = m_folder.path().string();
+    if (!m_folder.record()) {
+      report.add({.id = "not-planned",
+                  .message = folder + " holds no plan",
+                  .fix = "run --phase plan first, and bring its folder here"});
+    } else if (m_folder.is(NightState::failed)) {
+      report.add(m_folder.record()->cause);
+    } else if (m_folder.is(NightState::planned) &&
+               (m_night.options.does(Phase::smoke) || m_night.options.does(Phase::publish))) {
+      report.add({.id = "not-built",
+                  .message = folder + " holds a plan, and no wheel",
+                  .fix = "run --phase build first, and bring its folder here"});
+    }
+  });
+}
+
+}  // namespace cuimg

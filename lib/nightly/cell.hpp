@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+
+#include "nightly/folder.hpp"
+#include "nightly/holdings.hpp"
+#include "nightly/options.hpp"
+#include "nightly/tally.hpp"
+#include "nightly/upstream.hpp"
+
+namespace cuimg {
+
+// What the cells of one run share.
+struct Night {
+  const NightlyOptions& options;
+  Progress& progress;
+  Tally tally;
+  std::optional<Publisher> publisher;                               // if this run publishes
+  nlohmann::ordered_json wheels = nlohmann::ordered_json::array();  // those that it has published
+};
+
+// One cell on its way from upstream to the index. Each phase starts from what the cell's folder says, and what goes
+// wrong goes to the night's tally.
+class NightCell {
+public:
+  NightCell(Recipe recipe, fs::path folder, Night& night);
+
+  // `namesake` is an earlier cell whose wheel would have the same name, or empty.
+  void plan(Upstream& upstream, const Holdings& holdings, const std::string& namesake);
+
+  // The phases after planning that the options ask for.
+  void carry_on();
+
+  [[nodiscard]] NightState state() const;
+  [[nodiscard]] std::string date() const;  // of the wheel that is on its way, or has been published
+
+  // The id of what holds the cell up; empty if nothing does.
+  [[nodiscard]] const std::string& cause() const { return m_cause; }
+
+private:
+  std::optional<Error> attempt(const std::function<void(Report&)>& work);
+  void make_plan(Upstream& upstream, const Holdings& holdings, Report& report);
+  [[nodiscard]] bool has_wheel_to_publish() const;
+  void build_wheel();
+  [[nodiscard]] bool smoke_wheel();
+  void publish_wheel();
+  void tell_why_unbuilt();
+
+  Recipe m_recipe;
+  Night& m_night;
+  NightFolder m_folder;
+  std::string m_cause;
+};
+
+}  // namespace cuimg

@@ -1,0 +1,112 @@
+#include "nightly/folder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "publish/built.hpp"
+#include "smoke/result.hpp"
+#include "text/text.hpp"
+
+namespace cuimg {
+namespace {
+
+constexpr auto record_name = "nightly.json";
+constexpr int record_format = 1;
+constexpr std::uint64_t largest_record = 1 << 20;
+constexpr std::array<std::string_view, 6> state_names{"planned",   "built",      "published",
+                                                      "unchanged", "impossible", "failed"};
+
+Error bad_folder(const fs::path& folder, const std::string& problem) {
+  return {ExitCode::bad_input, "bad-nightly-folder", fmt::format("{} {}", folder.string(), problem),
+          "remove that folder, or name another with -o"};
+}
+
+NightRecord read_record(const fs::path& folder) try {
+  const auto stored = nlohmann::json::parse(read_file(folder / record_name, largest_record));
+  const auto* state = std::ranges::find(state_names, stored.at("state").get<std::string>());
+  if (stored.at("format") != record_format || state == state_names.end()) {
+    throw bad_folder(folder, "was written by a later cuimg");
+  }
+  const auto& cause = stored.at("cause");
+  return {.state = static_cast<NightState>(state - state_names.begin()),
+          .date = stored.at("date"),
+          .inputs = stored.at("inputs"),
+          .tests = stored.at("tests"),
+          .wheel = stored.at("wheel"),
+          .cause = {.id = cause.at("id"), .message = cause.at("message"), .fix = cause.at("fix")}};
+} catch (const nlohmann::json::exception& error) {
+  throw bad_folder(folder, fmt::format("has a damaged {}: {}", record_name, error.what()));
+}
+
+// A run that was killed while it wrote the first record leaves the staged file.
+bool is_unused(const fs::path& folder) {
+  return !fs::exists(folder) || std::ranges::all_of(fs::directory_iterator{folder}, [](const auto& entry) {
+    return entry.path().filename().string().starts_with(".cuimg-");
+  });
+}
+
+}  // namespace
+
+std::string to_string(NightState state) { return std::string{state_names.at(static_cast<std::size_t>(state))}; }
+
+NightFolder::NightFolder(fs::path path, bool dry_run) : m_path{std::move(path)}, m_dry_run{dry_run} {
+  if (fs::exists(m_path / record_name)) {
+    m_record = read_record(m_path);
+  } else if (!is_unused(m_path)) {
+    throw bad_folder(m_path,
+                     fmt::format("would be emptied, and has no {} to show that it is a nightly's", record_name));
+  }
+}
+
+fs::path NightFolder::lock_file() const { return m_path / wheel_lock_name; }
+
+std::string NightFolder::verdict() const { return smoke_verdict(m_path, m_record.value().wheel); }
+
+void NightFolder::start_anew(const NightRecord& planned, const std::string& lock) {
+  mark_failed({.id = "not-planned", .message = "the planning was cut short", .fix = "plan again"});
+  if (!m_dry_run) {
+    for (const auto& entry : std::set<fs::path>{fs::directory_iterator{m_path}, {}}) {
+      if (entry.filename() != record_name) {
+        fs::remove_all(entry);
+      }
+    }
+    replace_file(lock_file(), lock);
+  }
+  save(planned);
+}
+
+void NightFolder::mark(NightState state) {
+  auto record = m_record.value_or(NightRecord{});
+  record.state = state;
+  record.cause = {};
+  save(std::move(record));
+}
+
+void NightFolder::mark_built(const std::string& wheel_sha256) {
+  m_record.value().wheel = wheel_sha256;
+  mark(NightState::built);
+}
+
+void NightFolder::mark_failed(const Finding& cause) { save({.state = NightState::failed, .cause = cause}); }
+
+void NightFolder::save(NightRecord record) {
+  const nlohmann::ordered_json stored{
+      {"format", record_format},
+      {"state", to_string(record.state)},
+      {"date", record.date},
+      {"inputs", record.inputs},
+      {"tests", record.tests},
+      {"wheel", record.wheel},
+      {"cause", {{"id", record.cause.id}, {"message", record.cause.message}, {"fix", record.cause.fix}}}};
+  if (!m_dry_run) {
+    const auto content = stored.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
+    replace_file(m_path / record_name, text::without_credentials(content) + "\n");
+  }
+  m_record = std::move(record);
+}
+
+}  // namespace cuimg

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "files/files.hpp"
+#include "report/finding.hpp"
+
+namespace cuimg {
+
+enum class NightState { planned, built, published, unchanged, impossible, failed };
+
+[[nodiscard]] std::string to_string(NightState state);
+
+// How far a cell has come.
+struct NightRecord {
+  NightState state = NightState::planned;
+  std::string date;
+  std::string inputs;  // a hash of what decides the wheel
+  std::string tests;   // a hash of what the smoke bundle is to try
+  std::string wheel;   // once it is built: its hash
+  Finding cause;       // once it has failed: the id, message and fix
+};
+
+// A cell's folder. It is all that passes from one phase to the next, and from a run that was cut to the one after it.
+// The record is replaced whole, and only after the files that it speaks of.
+class NightFolder {
+public:
+  // With `dry_run` changes are made in memory only. Throws `bad-nightly-folder` if the folder holds files and no
+  // record, or a damaged one.
+  NightFolder(fs::path path, bool dry_run);
+
+  [[nodiscard]] const fs::path& path() const { return m_path; }
+  [[nodiscard]] fs::path lock_file() const;
+  [[nodiscard]] const std::optional<NightRecord>& record() const { return m_record; }
+  [[nodiscard]] bool is(NightState state) const { return m_record && m_record->state == state; }
+  [[nodiscard]] bool is_under_way() const { return is(NightState::planned) || is(NightState::built); }
+
+  // What the GPU run says of the built wheel.
+  [[nodiscard]] std::string verdict() const;
+
+  // Empties the folder, and makes it that of a new plan.
+  void start_anew(const NightRecord& planned, const std::string& lock);
+
+  void mark(NightState state);
+  void mark_built(const std::string& wheel_sha256);
+  void mark_failed(const Finding& cause);
+
+private:
+  void save(NightRecord record);
+
+  fs::path m_path;
+  bool m_dry_run;
+  std::optional<NightRecord> m_record;
+};
+
+}  // namespace cuimg

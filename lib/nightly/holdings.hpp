@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+
+#include "lock/lock.hpp"
+#include "publish/upload.hpp"
+
+namespace cuimg {
+
+// Which nightlies a target has already.
+class Holdings {
+public:
+  explicit Holdings(const std::string& target);
+
+  // A static index records the inputs of each nightly.
+  [[nodiscard]] bool has_inputs(const std::string& inputs) const { return m_inputs.contains(inputs); }
+
+  // The server of an upload URL tells file names only, which show the source, the stack and the Python of a lock.
+  [[nodiscard]] bool has_wheel_like(const std::string& project, const Lock& lock, const std::string& source_id) const;
+
+private:
+  std::set<std::string> m_inputs;
+  std::optional<Uploader> m_server;
+};
+
+}  // namespace cuimg

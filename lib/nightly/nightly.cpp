@@ -1,0 +1,163 @@
+#include "nightly/nightly.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "matrix/build_cell.hpp"
+#include "nightly/cell.hpp"
+#include "nightly/names.hpp"
+#include "publish/index.hpp"
+#include "text/text.hpp"
+
+namespace cuimg {
+namespace {
+
+// A line of the table.
+struct NightEntry {
+  Cell cell;
+  fs::path folder;
+  std::optional<NightCell> work;  // absent if the cell is impossible, or its folder was refused
+  std::string cause;              // then: why
+
+  [[nodiscard]] NightState state() const {
+    return work ? work->state() : cell.impossible ? NightState::impossible : NightState::failed;
+  }
+};
+
+class NightlyRun {
+public:
+  NightlyRun(const NightlyOptions& options, Progress& progress) : m_options{options}, m_night{options, progress} {
+    if (options.does(Phase::plan) && !options.publish.dry_run) {
+      make_output_folder(options.workspace.output);
+      m_one_planner.emplace(options.workspace.output / ".cuimg-nightly");
+    }
+    if (options.does(Phase::plan)) {
+      m_holdings.emplace(options.publish.target);
+    }
+    if (options.does(Phase::publish)) {
+      m_night.publisher.emplace(options.publish);
+    }
+  }
+
+  // All cells are planned before any is built, so that a run that is cut leaves one date and one commit to go on with.
+  void run(Report& report) {
+    for (const auto& file : m_options.recipes) {
+      m_night.tally.attempt("", [&](Report& notes) { add_recipe(file, notes); });
+    }
+    for (auto& entry : m_entries) {
+      if (entry.work) {
+        entry.work->carry_on();
+      }
+    }
+    describe_cells(report);
+    report.set("dropped", nlohmann::ordered_json::array());
+    if (m_options.does(Phase::publish) || m_options.publish.dry_run) {
+      m_night.tally.attempt("", [&](Report& /*notes*/) { drop_old_nightlies(report); });
+    }
+    m_night.tally.write_to(report);
+  }
+
+private:
+  void add_recipe(const fs::path& file, Report& notes) {
+    auto earlier = namesakes(load_cells(file));
+    Upstream upstream{m_options};
+    for (const auto& cell : load_cells(file, m_options.cells)) {
+      auto& entry = add_entry(cell);
+      if (auto reason = cell.impossible) {
+        entry.cause = reason->id;
+        reason->severity = Severity::note;
+        reason->message = fmt::format("{} is skipped: {}", entry.folder.filename().string(), reason->message);
+        notes.add(*reason);
+      } else if (const auto error = m_night.tally.attempt(entry.folder.filename(), [&](Report& /*notes*/) {
+                   entry.work.emplace(cell.recipe, entry.folder, m_night);
+                 })) {
+        entry.cause = error->finding().id;
+      } else if (m_holdings) {
+        entry.work->plan(upstream, *m_holdings, earlier[cell.recipe.cell]);
+      }
+    }
+  }
+
+  NightEntry& add_entry(const Cell& cell) {
+    const auto& recipe = cell.recipe;
+    const auto folder = m_options.workspace.output / full_name(recipe);
+    if (const auto [owner, is_first] = m_owners.emplace(folder, recipe.file); !is_first) {
+      throw Error{
+          ExitCode::bad_input, "bad-usage",
+          fmt::format("{} and {} would both use {}", owner->second.string(), recipe.file.string(), folder.string()),
+          "give each recipe a `name` of its own"};
+    }
+    return m_entries.emplace_back(NightEntry{cell, folder});
+  }
+
+  // This also finishes the pages of a run that was killed while it published, whose wheel the catalog lists already.
+  void drop_old_nightlies(Report& report) const {
+    const auto destination = parse_destination(m_options.publish.target);
+    std::set<std::string> recipes;
+    for (const auto& entry : m_entries) {
+      if (entry.state() == NightState::published || entry.state() == NightState::unchanged) {
+        recipes.insert(entry.cell.recipe.name);
+      }
+    }
+    if (recipes.empty() || destination.kind == Destination::Kind::upload) {
+      return;
+    }
+    const auto storage = open_storage(destination);
+    std::vector<std::string> files;
+    for (const auto& wheel : StaticIndex{*storage, m_options.publish.dry_run}.drop_nightlies(recipes, m_options.keep)) {
+      files.push_back(wheel.file);
+      report.say((m_options.publish.dry_run ? "would drop " : "dropped ") + wheel.file);
+    }
+    report.set("dropped", files);
+  }
+
+  void describe_cells(Report& report) const {
+    std::size_t width = 0;
+    for (const auto& entry : m_entries) {
+      width = std::max(width, entry.folder.string().size());
+    }
+    auto cells = nlohmann::ordered_json::array();
+    for (const auto& entry : m_entries) {
+      const auto& recipe = entry.cell.recipe;
+      const auto date = entry.work ? entry.work->date() : "";
+      const auto& cause = entry.work ? entry.work->cause() : entry.cause;
+      cells.push_back({{"recipe", recipe.file.string()},
+                       {"name", recipe.name},
+                       {"cell", recipe.cell},
+                       {"folder", entry.folder.string()},
+                       {"platform", recipe.platform.name},
+                       {"state", to_string(entry.state())},
+                       {"date", date},
+                       {"cause", cause}});
+      const auto line =
+          fmt::format("{:{}}  {:10}  {:8}  {}", entry.folder.string(), width, to_string(entry.state()), date, cause);
+      report.say(std::string{text::trim(line)});
+    }
+    for (const auto& wheel : m_night.wheels) {
+      report.say("published " + fs::path{wheel.at("path").get<std::string>()}.filename().string());
+    }
+    report.set("dry_run", m_options.publish.dry_run);
+    report.set("cells", cells);
+    report.set("wheels", m_night.wheels);
+  }
+
+  const NightlyOptions& m_options;
+  Night m_night;
+  std::optional<FileLock> m_one_planner;
+  std::optional<Holdings> m_holdings;
+  std::vector<NightEntry> m_entries;
+  std::map<fs::path, fs::path> m_owners;  // recipe files by folder
+};
+
+}  // namespace
+
+void run_nightly(const NightlyOptions& options, Report& report, Progress& progress) {
+  check_nightly_options(options);
+  NightlyRun{options, progress}.run(report);
+}
+
+}  // namespace cuimg

@@ -1,0 +1,69 @@
+#include "nightly/options.hpp"
+
+#include <fmt/chrono.h>
+#include <re2/re2.h>
+
+#include <chrono>
+#include <map>
+
+#include "text/text.hpp"
+
+namespace cuimg {
+namespace {
+
+void require_usage(bool holds, const std::string& problem, const std::string& fix) {
+  if (!holds) {
+    throw Error{ExitCode::bad_input, "bad-usage", problem, fix};
+  }
+}
+
+}  // namespace
+
+Phase parse_phase(const std::string& text) {
+  static const std::map<std::string, Phase> phases{{"", Phase::all},
+                                                   {"plan", Phase::plan},
+                                                   {"build", Phase::build},
+                                                   {"smoke", Phase::smoke},
+                                                   {"publish", Phase::publish}};
+  require_usage(phases.contains(text), fmt::format("there is no phase '{}'", text),
+                "name plan, build, smoke or publish");
+  return phases.at(text);
+}
+
+std::string parse_night(const std::string& text) {
+  if (text.empty()) {
+    return fmt::format("{:%Y%m%d}", fmt::gmtime(std::time(nullptr)));
+  }
+  int year = 0;
+  int month = 0;
+  int day = 0;
+  const bool has_shape = RE2::FullMatch(text, R"(([1-9]\d{3})-?(\d\d)-?(\d\d))", &year, &month, &day);
+  require_usage(has_shape && (std::chrono::year{year} / month / day).ok(), fmt::format("'{}' is not a date", text),
+                "write YYYYMMDD");
+  return text::replace_all(text, "-", "");
+}
+
+std::size_t parse_keep(const std::string& text) {
+  const auto keep = text::to_number(text).value_or(0);
+  require_usage(text.empty() || keep > 0, fmt::format("--keep takes a number from 1, not '{}'", text),
+                "leave it out to keep every nightly");
+  return keep;
+}
+
+void check_nightly_options(const NightlyOptions& options) {
+  require_usage(!options.recipes.empty(), "there is no recipe", "name one or more");
+  Engine::check_name(options.workspace.engine);
+  require_usage(!options.sharing.shard || options.phase == Phase::build, "--shard makes no wheel to try or publish",
+                "use it with --phase build");
+  require_usage(!options.publish.dry_run || options.phase == Phase::all || options.phase == Phase::plan,
+                "--dry-run shows the plan, and does no later phase", "leave out --phase");
+  if (options.does(Phase::plan) || options.does(Phase::publish)) {
+    const auto kind = parse_destination(options.publish.target).kind;
+    require_usage(kind != Destination::Kind::registry, "a nightly is a wheel, which a registry does not take",
+                  "name a folder, s3://BUCKET/PREFIX or an upload URL");
+    require_usage(kind != Destination::Kind::upload || options.keep == 0, "an upload URL has no way to remove a wheel",
+                  "leave out --keep, and use that server's own tools");
+  }
+}
+
+}  // namespace cuimg

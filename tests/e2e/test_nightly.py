@@ -1,0 +1,205 @@
+"""`cuimg nightly` against a local git repository, with real builds, real pip and real servers on loopback."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from lab import CUIMG, EXAMPLE, SLIM, commit, git, set_keys
+from test_publish import BARE, crawl, index_tools, serving, snapshot  # noqa: F401
+
+NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
+
+
+class Team:
+    """An upstream repository, a recipe that follows it, and an index."""
+
+    def __init__(self, lab, root, **keys):
+        self.lab = lab
+        self.root = root
+        self.upstream = shutil.copytree(EXAMPLE, root / "upstream", ignore=shutil.ignore_patterns("*.lock", "dist"))
+        self.head = commit(self.upstream)
+        self.home = lab.project(EXAMPLE, root / "team", source={"git": self.upstream.as_uri()}, **keys)
+        self.index = root / "index"
+        self.target = str(self.index)
+        self.cell = self.home / "nightly/saxpy"
+
+    def push(self, file, text):
+        with (self.upstream / file).open("a") as stream:
+            stream.write(text)
+        self.head = commit(self.upstream)
+
+    def night(self, *flags, code=0, env=None):
+        argv = ["nightly", "recipe.yaml", "--to", self.target, *flags]
+        result = self.lab.cuimg(self.home, *argv, env={**NO_GPU, **(env or {})})
+        assert result.code == code, result
+        return result
+
+    def install(self):
+        """The version that pip takes from the index."""
+        site = self.root / "site"
+        shutil.rmtree(site, ignore_errors=True)
+        pip = [sys.executable, "-m", "pip", "install", "--no-cache-dir", "--disable-pip-version-check", "--no-deps"]
+        where = ["--python-version=3.12", "--target", site, "--index-url", (self.index / "cu130").as_uri()]
+        subprocess.run([*pip, *where, "--pre", "saxpy"], env=BARE, check=True)
+        [info] = site.glob("*.dist-info")
+        version = info.stem.split("-")[1]
+        assert f"\nVersion: {version}\n" in (info / "METADATA").read_text()
+        return version
+
+    def wheels(self):
+        stored = {path.name for path in self.index.glob("files/*/*.whl")}
+        assert crawl((self.index / "index.html").as_uri()) == stored
+        return stored
+
+
+def states(result):
+    return [cell["state"] for cell in result.report["cells"]]
+
+
+def leave_result(cell, verdict):
+    """Stands in for a GPU host, by the file that one sends back."""
+    hashes = [{"sha256": line.split()[0]} for line in (cell / "smoke/SHA256SUMS").read_text().splitlines()]
+    (cell / "smoke/result.json").write_text(json.dumps({"gpu": verdict, "wheels": hashes}))
+
+
+def cut_while_compiling(team, date):
+    argv = [CUIMG, "nightly", "recipe.yaml", "--to", team.target, "--date", date]
+    with subprocess.Popen(argv, cwd=team.home, env=team.lab.env, stderr=subprocess.PIPE, text=True) as run:
+        assert any("Checking the toolchain" in line for line in run.stderr)
+        run.terminate()
+        run.communicate()
+
+
+def test_a_week_of_nights(lab, example, tmp_path):
+    team = Team(lab, tmp_path)
+    users_lock = (team.home / "recipe.lock").read_bytes()
+    assert lab.cuimg(team.home, "publish", example.wheel.parent, "--to", team.target, "--allow-unverified").code == 0
+    [release] = team.wheels()
+
+    # A wheel is built, and waits for its GPU run. A failed run keeps it out, whatever the flags.
+    first = team.head
+    waiting = team.night("--date=20260101", code=3)
+    assert (states(waiting), waiting.first["id"]) == (["built"], "no-gpu")
+    built = (team.cell / "build.log").stat().st_mtime_ns
+    leave_result(team.cell, "failed")
+    assert team.night("--allow-unverified", code=1).first["id"] == "smoke-failed"
+    assert team.night("--allow-unverified", "--phase=publish", code=1).first["id"] == "smoke-failed"
+    assert team.wheels() == {release}
+    leave_result(team.cell, "passed")
+    published = team.night("--date=20260102")
+    assert (states(published), published.report["wheels"][0]["gpu"]) == (["published"], "passed")
+    assert (team.cell / "build.log").stat().st_mtime_ns == built
+    assert team.install() == f"1.0.1.dev20260101+cu130.g{first[:7]}"
+
+    # Nothing has moved: a runner with no cache, no earlier folder and no engine has nothing to do.
+    before = snapshot(team.index)
+    fresh = {"CUIMG_HOME": str(tmp_path / "empty"), "PATH": str(tmp_path / "empty")}
+    assert states(team.night("-o", tmp_path / "fresh", env=fresh)) == ["unchanged"]
+    assert snapshot(team.index) == before
+
+    team.push("saxpy.cu", "__global__ void broken() { no_such_function(); }\n")
+    broken = team.night("--date=20260103", "--keep=1", "--allow-unverified", code=1)
+    assert states(broken) == ["failed"]
+    assert "no_such_function" in json.dumps(broken.first)
+    assert team.night("--phase=publish", code=1).first["id"] == broken.first["id"]
+    assert snapshot(team.index) == before
+
+    # The mended commit's run is cut, and goes on after midnight under its own date.
+    git(team.upstream, "revert", "--no-edit", "HEAD")
+    team.push("setup.py", "# mended\n")
+    cut_while_compiling(team, "20260104")
+    assert snapshot(team.index) == before
+    resumed = team.night("--date=20260105", "--allow-unverified")
+    assert team.install() == f"1.0.1.dev20260104+cu130.g{team.head[:7]}"
+    assert len(team.wheels()) == 3
+    assert team.night("--keep=1").report["dropped"] == [published.wheel.name]
+    assert team.wheels() == {release, resumed.wheel.name}
+    assert len(list(team.index.glob("files/*"))) == 2
+    assert (team.home / "recipe.lock").read_bytes() == users_lock
+
+    # The published lock gives the same bytes, after upstream has moved on.
+    team.push("setup.py", "# later\n")
+    wanted = resumed.report["wheels"][0]["sha256"]
+    elsewhere = shutil.copytree(team.home, tmp_path / "elsewhere", ignore=shutil.ignore_patterns("nightly"))
+    shutil.copy(team.index / "files" / wanted / f"{resumed.wheel.name}.lock", elsewhere / "recipe.lock")
+    assert lab.build(elsewhere, "--locked", "--no-cache", "--no-image").report["wheels"][0]["sha256"] == wanted
+
+
+def test_a_plan_gives_every_cell_one_commit_or_its_reason(lab, tmp_path):
+    team = Team(lab, tmp_path, matrix={"archs": [["9.0"], ["8.0"], ["3.5"]]})
+    set_keys(team.home, source={"git": team.upstream.as_uri(), "ref": "v*"})
+    git(team.upstream, "tag", "v1.0.0")
+    released = team.head
+    team.push("setup.py", "# not released\n")
+    (team.home / "gone.yaml").write_text(
+        f"name: gone\nbase: {SLIM}\nsource: {{git: '{tmp_path}/gone'}}\narchs: [9.0]\n"
+    )
+
+    dry = team.night("gone.yaml", "missing.yaml", "--dry-run", code=1)
+    assert not (team.home / "nightly").exists()
+    plan = team.night("gone.yaml", "missing.yaml", "--phase=plan", code=1)
+    assert plan.report["cells"] == dry.report["cells"]
+    assert states(plan) == ["planned", "failed", "impossible", "failed"]
+    assert [plan.report["cells"][number]["cause"] for number in (1, 3)] == ["same-wheel-name", "source-not-found"]
+    assert any("missing.yaml" in json.dumps(finding) for finding in plan.report["findings"])
+    planned = plan.report["cells"][0]
+    assert f"commit: {released}" in (team.home / planned["folder"] / "wheel.lock").read_text().replace('"', "")
+
+    one = f"--cell={planned['cell']}"
+    for phase in ("smoke", "publish"):
+        assert team.night(one, f"--phase={phase}", code=1).first["id"] == "not-built"
+    assert team.night(one, "--phase=build", "-o", "other", code=1).first["id"] == "not-planned"
+    assert not team.index.exists()
+
+
+def test_bad_usage_is_refused_before_any_work(lab, tmp_path):
+    team = Team(lab, tmp_path)
+    for flags in (["--date=20260230"], ["--keep=0"], ["--phase=test"], ["--shard=1/2"], ["--dry-run", "--phase=smoke"]):
+        assert team.night(*flags, code=2).first["id"] == "bad-usage"
+    for team.target in ("", "oci://127.0.0.1/demo", "http://127.0.0.1/"):
+        assert team.night("--keep=2", code=2).first["id"] == "bad-usage"
+    assert not (team.home / "nightly").exists()
+
+    team.target = str(team.index)
+    team.cell.mkdir(parents=True)
+    (team.cell / "mine.txt").write_text("mine")
+    assert team.night(code=2).first["id"] == "bad-nightly-folder"
+    assert os.listdir(team.cell) == ["mine.txt"]
+
+
+@pytest.mark.long
+def test_two_commits_on_one_day_and_a_wheel_that_waited(lab, tmp_path):
+    team = Team(lab, tmp_path)
+    while team.head < "8":  # pip orders one day's versions by hash, so the later commit gets the lower one
+        team.push("setup.py", "# first\n")
+    team.night("--date=20260101", code=3)
+    leave_result(team.cell, "passed")
+    while team.head >= "8":
+        team.push("setup.py", "# second\n")
+    second = team.night("--date=20260101", "--allow-unverified")
+    assert [wheel["gpu"] for wheel in second.report["wheels"]] == ["passed", "pending"]
+    assert team.install() == f"1.0.1.dev20260101+cu130.g{team.head[:7]}"
+
+    # Another recipe for the same commit must wait for the next date.
+    set_keys(team.home, archs=[9.0])
+    assert team.night("--date=20260101", "--allow-unverified", code=1).first["id"] == "already-published"
+    team.night("--date=20260102", "--allow-unverified")
+    assert team.install() == f"1.0.1.dev20260102+cu130.g{team.head[:7]}"
+
+
+@pytest.mark.long
+def test_a_folder_as_the_source_and_an_upload_url(lab, index_tools, tmp_path):  # noqa: F811
+    team = Team(lab, tmp_path)
+    set_keys(team.home, source={"path": "."})
+    team.index.mkdir()
+    options = ["--host", "127.0.0.1", "--disable-fallback", "--authenticate", ".", "--passwords", ".", team.index]
+    with serving(index_tools / "pypi-server", "run", *options, "--port") as team.target:
+        wheel = team.night("--allow-unverified").wheel
+        assert (team.index / wheel.name).read_bytes() == wheel.read_bytes()
+        shutil.rmtree(team.home / "nightly")
+        assert states(team.night("--date=20990101")) == ["unchanged"]
+        (team.home / "NEWS").write_text("moved")
+        assert states(team.night("--dry-run")) == ["planned"]
