@@ -12,6 +12,7 @@ namespace cuimg {
 namespace {
 
 constexpr std::string_view s3_scheme = "s3://";
+constexpr std::chrono::seconds cache_patience{10};
 constexpr int most_update_attempts = 50;
 constexpr int longest_update_pause_ms = 200;
 
@@ -19,6 +20,7 @@ constexpr int longest_update_pause_ms = 200;
 
 SharedStorage::SharedStorage(const std::string& target, Http http)
     : m_place{target}, m_on_s3{target.starts_with(s3_scheme)}, m_http{std::move(http)} {
+  m_http.set_patience(cache_patience);
   m_place.erase(0, m_on_s3 ? s3_scheme.size() : 0);
   if (m_place.empty() || text::contains(m_place, "://")) {
     throw Error{ExitCode::bad_input, "bad-usage",

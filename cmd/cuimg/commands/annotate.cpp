@@ -1,0 +1,40 @@
+#include "cluster/annotate.hpp"
+
+#include "command.hpp"
+#include "files/files.hpp"
+#include "text/text.hpp"
+
+namespace cuimg {
+namespace {
+
+constexpr std::uint64_t largest_annotated_report = 64 << 20;
+
+class AnnotateCommand : public Command {
+public:
+  [[nodiscard]] Help help() const override {
+    return {"annotate",
+            "Show a report in GitHub Actions, as annotations and a job summary",
+            {"cuimg build recipe.yaml --json | cuimg annotate -", "cuimg annotate dist/report.json"}};
+  }
+
+  void declare(Arguments& arguments) override {
+    arguments.positional("REPORT", m_file, "What a command printed with --json; - is standard input");
+  }
+
+  void run(Report& report, Progress& /*progress*/) override {
+    const auto annotated = annotate(read_file(m_file == "-" ? "/dev/stdin" : m_file, largest_annotated_report));
+    hand_to_runner(annotated);
+    for (const auto& command : text::split(annotated.commands, "\n")) {
+      report.say(command);
+    }
+  }
+
+private:
+  std::string m_file;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_annotate_command() { return std::make_unique<AnnotateCommand>(); }
+
+}  // namespace cuimg

@@ -1,0 +1,1 @@
+cuimg_library(cluster cuimg_nightly re2)

@@ -1,0 +1,93 @@
+#include "cluster/night.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "text/text.hpp"
+
+namespace cuimg {
+namespace {
+
+constexpr std::uint64_t most_shards = 256;
+
+void require_usage(bool holds, const std::string& message, const std::string& fix) {
+  if (!holds) {
+    throw Error{ExitCode::bad_input, "bad-usage", message, fix};
+  }
+}
+
+// As --name=value, so that no value is taken for an option. An empty one is left out.
+std::string option_word(const std::string& name, const std::string& value) {
+  return value.empty() ? "" : shell_words({fmt::format("--{}={}", name, value)});
+}
+
+}  // namespace
+
+NightlyOptions plan_options(const SpreadNight& night) {
+  NightlyOptions options{.recipes = night.recipes,
+                         .cells = night.cells,
+                         .phase = Phase::plan,
+                         .date = parse_night(""),
+                         .keep = parse_keep(night.keep)};
+  options.publish.target = night.target;
+  options.publish.allow_unverified = night.allow_unverified;
+  options.workspace.engine = night.engine;
+  return options;
+}
+
+void check_night(const SpreadNight& night, bool has_gpu, const std::string& gpu_flag) {
+  for (const auto& place : {night.target, night.shared_cache}) {
+    require_usage(text::without_credentials(place) == place,
+                  fmt::format("the login in {} would be written into the jobs", text::without_credentials(place)),
+                  "leave it out, and give the jobs CUIMG_PUBLISH_TOKEN or the AWS_* keys");
+  }
+  check_nightly_options(plan_options(night));
+  require_usage(night.shared_cache.empty() || night.shared_cache.starts_with("s3://") ||
+                    !text::contains(night.shared_cache, "://"),
+                fmt::format("'{}' cannot be a shared cache", night.shared_cache),
+                "name a folder or s3://BUCKET/PREFIX");
+  require_usage(shard_count(night) == 1 || !night.shared_cache.empty(),
+                "shards hand over their work through a shared cache", "add --shared-cache");
+  require_usage(has_gpu || night.allow_unverified, "with no GPU run, no wheel could be published",
+                fmt::format("add {}, or --allow-unverified", gpu_flag));
+}
+
+std::size_t shard_count(const SpreadNight& night) {
+  const auto count = text::to_number(night.shards).value_or(0);
+  require_usage(count >= 1 && count <= most_shards, fmt::format("--shards takes a number from 1 to {}", most_shards),
+                "write --shards 4, say");
+  return count;
+}
+
+TemplateValues night_values(const SpreadNight& night) {
+  std::vector<std::string> recipes;
+  std::ranges::transform(night.recipes, std::back_inserter(recipes), as_operand);
+  auto choice = option_word("to", night.target);
+  choice += night.allow_unverified ? " --allow-unverified" : "";
+  for (const auto& cell : night.cells.value_or(std::vector<std::string>{})) {
+    choice += option_word("cell", cell);
+  }
+  const auto engine = option_word("engine", night.engine);
+  return {{"recipes", shell_words(recipes)},
+          {"plan_flags", choice + engine},
+          {"build_flags", option_word("shared-cache", night.shared_cache) + engine},
+          {"publish_flags", choice + option_word("keep", night.keep)},
+          {"shards", shard_count(night) > 1 ? std::to_string(shard_count(night)) : ""}};
+}
+
+std::string as_operand(const std::string& path) { return path.starts_with('-') ? "./" + path : path; }
+
+std::vector<PlannedCell> cells_with_work(const nlohmann::ordered_json& cells) {
+  std::vector<PlannedCell> work;
+  for (const auto& cell : cells) {
+    if (const auto state = cell.value("state", ""); state == "planned" || state == "built") {
+      work.push_back(
+          {as_operand(cell.at("recipe")), cell.at("cell"), fs::path{cell.at("folder").get<std::string>()}.filename()});
+    }
+  }
+  return work;
+}
+
+}  // namespace cuimg

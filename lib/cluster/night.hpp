@@ -1,0 +1,47 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <vector>
+
+#include "cluster/template.hpp"
+#include "nightly/options.hpp"
+
+namespace cuimg {
+
+// A run of `cuimg nightly` whose phases are to be jobs on other machines.
+struct SpreadNight {
+  std::vector<std::string> recipes;
+  CellChoice cells;
+  std::string target;
+  std::string keep;  // empty for the default of `cuimg nightly`
+  bool allow_unverified = false;
+  std::string shards = "1";
+  std::string shared_cache;
+  std::string engine;
+};
+
+// What `cuimg nightly --phase plan` would be given, but for the folder.
+[[nodiscard]] NightlyOptions plan_options(const SpreadNight& night);
+
+// Throws for what would only fail later, in a job. `has_gpu` is whether the user gave `gpu_flag`.
+void check_night(const SpreadNight& night, bool has_gpu, const std::string& gpu_flag);
+
+[[nodiscard]] std::size_t shard_count(const SpreadNight& night);
+
+// `recipes`, `plan_flags`, `build_flags` and `publish_flags` as shell words; `shards` if there are several.
+[[nodiscard]] TemplateValues night_values(const SpreadNight& night);
+
+// A path that no program takes for an option.
+[[nodiscard]] std::string as_operand(const std::string& path);
+
+struct PlannedCell {
+  std::string recipe;  // the file
+  std::string cell;    // empty without a matrix
+  std::string folder;  // its name in the night's folder
+};
+
+// Those among the `cells` of a plan's report that need jobs.
+[[nodiscard]] std::vector<PlannedCell> cells_with_work(const nlohmann::ordered_json& cells);
+
+}  // namespace cuimg

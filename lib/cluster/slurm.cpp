@@ -1,0 +1,131 @@
+#include "cluster/slurm.hpp"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <nlohmann/json.hpp>
+
+#include "files/sha256.hpp"
+#include "nightly/nightly.hpp"
+#include "process/process.hpp"
+#include "text/text.hpp"
+
+namespace cuimg {
+namespace {
+
+// No cell's folder begins like this.
+fs::path scripts_folder(const SlurmOptions& options) {
+  return fs::weakly_canonical(fs::absolute(options.output) / "_slurm");
+}
+
+// Tells the jobs of one night's folder from all others in the queue.
+std::string job_tag(const SlurmOptions& options) { return sha256(scripts_folder(options).native()).substr(0, 8); }
+
+std::string sbatch_words(const std::string& partition, const std::optional<std::vector<std::string>>& options) {
+  std::vector<std::string> words;
+  if (!partition.empty()) {
+    words.push_back("--partition=" + partition);
+  }
+  for (const auto& option : options.value_or(std::vector<std::string>{})) {
+    if (!RE2::FullMatch(option, "[a-z][a-z-]+(=.*)?")) {
+      throw Error{ExitCode::bad_input, "bad-usage", fmt::format("'{}' is not an option of sbatch", option),
+                  "write a long option without its dashes, such as time=4:00:00"};
+    }
+    words.push_back("--" + option);
+  }
+  return shell_words(words);
+}
+
+TemplateValues slurm_values(const SlurmOptions& options, const std::vector<PlannedCell>& cells) {
+  std::vector<std::string> arms;
+  arms.reserve(cells.size());
+  for (const auto& cell : cells) {
+    arms.push_back(fmt::format("  {}) set --{} ;;", arms.size(), shell_words({cell.recipe, cell.cell, cell.folder})));
+  }
+  auto values = night_values(options.night);
+  values.insert({{"cwd", shell_words({fs::current_path()})},
+                 {"program", shell_words({fs::read_symlink("/proc/self/exe")})},
+                 {"output", text::shell_quote(require_plain(scripts_folder(options).parent_path()))},
+                 {"tag", job_tag(options)},
+                 {"cells", text::join(arms, "\n")},
+                 {"last_task", std::to_string(cells.size() - 1)},
+                 {"cpu_flags", sbatch_words(options.cpu_partition, options.cpu_options)},
+                 {"gpu_flags", sbatch_words(options.gpu_partition, options.gpu_options)},
+                 {"smoke", when(!options.gpu_partition.empty())}});
+  return values;
+}
+
+void check_slurm_options(const SlurmOptions& options) {
+  check_night(options.night, !options.gpu_partition.empty(), "--gpu-partition");
+  if (const auto folder = scripts_folder(options).string(); folder.find_first_of("%\\") != std::string::npos) {
+    throw Error{ExitCode::bad_input, "bad-usage", fmt::format("Slurm would read a pattern into the path {}", folder),
+                "name a folder with -o whose path has no % and no backslash"};
+  }
+  slurm_values(options, {});  // which refuses what it cannot quote
+}
+
+void require_idle_slurm(const SlurmOptions& options) {
+  if (!find_program("sbatch")) {
+    throw Error{ExitCode::unavailable, "no-slurm", "there is no sbatch on this machine",
+                "run this on a login node, or pass --no-submit"};
+  }
+  const auto last_job = "--name=cuimg-publish-" + job_tag(options);
+  const auto queued = run_checked({.argv = {"squeue", "--noheader", "--format=%i", last_job}}, "slurm-refused",
+                                  "check that the cluster is up");
+  if (!queued.empty()) {
+    throw Error{
+        ExitCode::failed, "slurm-busy",
+        fmt::format("an earlier night still works in {}, until job {} ends", options.output, text::trim(queued)),
+        "wait for it, cancel its jobs, or name another folder with -o"};
+  }
+}
+
+fs::path write_slurm_scripts(const SlurmOptions& options, const std::vector<PlannedCell>& cells) {
+  const auto folder = scripts_folder(options);
+  const auto values = slurm_values(options, cells);
+  fs::remove_all(folder);
+  for (const std::string name : {"build.sh", "smoke.sh", "publish.sh", "submit.sh"}) {
+    write_file(folder / name, fill_template("slurm/" + name + ".in", values), true);
+  }
+  return folder / "submit.sh";
+}
+
+void submit_slurm_jobs(const fs::path& script, Report& report) {
+  const auto printed = run_checked({.argv = {"sh", script}}, "slurm-refused",
+                                   "check the partitions, and the options that were given for sbatch");
+  auto jobs = nlohmann::ordered_json::array();
+  for (const auto& line : text::split(printed, "\n")) {
+    const auto words = text::split(line, " ");
+    jobs.push_back({{"phase", words.at(0)}, {"id", words.at(1)}});
+    report.say(fmt::format("{:8} job {}", words.at(0), words.at(1)));
+  }
+  report.set("jobs", std::move(jobs));
+  report.say("The last job leaves the night's result in " + (script.parent_path() / "publish.log").string());
+}
+
+}  // namespace
+
+void run_on_slurm(const SlurmOptions& options, Report& report, Progress& progress) {
+  report.set("jobs", nlohmann::ordered_json::array());
+  check_slurm_options(options);
+  if (!options.only_write) {
+    require_idle_slurm(options);
+  }
+  auto plan = plan_options(options.night);
+  plan.workspace.output = options.output;
+  run_nightly(plan, report, progress);
+  const auto cells = cells_with_work(report.get("cells"));
+  if (cells.empty()) {
+    report.say("No cell needs a job.");
+    return;
+  }
+  const auto script = write_slurm_scripts(options, cells);
+  report.set("script", script.string());
+  if (options.only_write) {
+    report.say("To submit the jobs, run " + text::shell_quote(script.string()));
+  } else {
+    submit_slurm_jobs(script, report);
+  }
+}
+
+}  // namespace cuimg

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cluster/night.hpp"
+#include "report/progress.hpp"
+#include "report/report.hpp"
+
+namespace cuimg {
+
+// Every path must be the same on all nodes.
+struct SlurmOptions {
+  SpreadNight night;
+  std::string output = "nightly";  // the night's folder
+  std::string cpu_partition;       // empty for the cluster's default
+  std::string gpu_partition;       // empty for no GPU run
+  std::optional<std::vector<std::string>>
+      cpu_options;  // sbatch's long options without their dashes, such as time=4:00:00
+  std::optional<std::vector<std::string>> gpu_options;
+  bool only_write = false;
+};
+
+// Plans the night here, writes a script for each kind of job and one that submits them all, and runs that one. The
+// report gets the plan, `script` and `jobs`.
+void run_on_slurm(const SlurmOptions& options, Report& report, Progress& progress);
+
+}  // namespace cuimg

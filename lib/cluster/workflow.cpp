@@ -1,0 +1,109 @@
+#include "cluster/workflow.hpp"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <numeric>
+
+#include "publish/destination.hpp"
+#include "text/text.hpp"
+
+namespace cuimg {
+namespace {
+
+constexpr std::string_view pages_scheme = "pages://";
+constexpr std::string_view workflow_mark = "# Written by `cuimg workflow`";
+constexpr std::size_t most_matrix_jobs = 256;  // GitHub's limit
+
+void require_in_repository(const fs::path& file) {
+  if (file.is_absolute() || file.lexically_normal().native().starts_with("../") || !fs::is_regular_file(file)) {
+    throw Error{ExitCode::bad_input, "bad-usage", fmt::format("'{}' is no file below this folder", file.string()),
+                "run this in the repository's root, with relative paths to the recipes and to --setup's script"};
+  }
+}
+
+void require_form(const std::string& flag, const std::string& value, const char* pattern, const std::string& example) {
+  if (!RE2::FullMatch(value, pattern)) {
+    throw Error{ExitCode::bad_input, "bad-usage", fmt::format("{} cannot be '{}'", flag, value),
+                fmt::format("write {} {}, say", flag, example)};
+  }
+}
+
+// The names of the recipes. Throws if their cells would not fit in one matrix of jobs.
+std::vector<std::string> checked_names(const SpreadNight& night) {
+  std::vector<std::string> names;
+  std::size_t jobs = 0;
+  for (const auto& recipe : night.recipes) {
+    require_in_repository(recipe);
+    const auto cells = load_cells(recipe, night.cells);
+    names.push_back(cells.front().recipe.name);
+    jobs += shard_count(night) * std::ranges::count_if(cells, [](const Cell& cell) { return !cell.impossible; });
+  }
+  if (jobs > most_matrix_jobs) {
+    throw Error{ExitCode::bad_input, "limit-exceeded",
+                fmt::format("cells times shards make {} jobs, and GitHub's limit is {}", jobs, most_matrix_jobs),
+                "write several workflows, each with some of the recipes or with --cell"};
+  }
+  return names;
+}
+
+// JSON is YAML too.
+std::string yaml_labels(const std::string& labels) {
+  auto list = nlohmann::json::array();
+  for (const auto& label : text::split(require_plain(labels), ",")) {
+    list.push_back(text::trim(label));
+  }
+  return list.empty() ? "" : list.dump();
+}
+
+}  // namespace
+
+std::string render_workflow(const WorkflowOptions& options) {
+  auto night = options.night;
+  std::string branch;
+  if (night.target.starts_with(pages_scheme)) {
+    require_form("--to", night.target, R"(pages://\w[\w-]*([./][\w-]+)*)", "pages://gh-pages");
+    branch = night.target.substr(pages_scheme.size());
+    night.target = "../cuimg-index";  // beside the checkout, which may be a recipe's source
+  }
+  check_night(night, !options.gpu_runner.empty(), "--gpu-runner");
+  require_form("--schedule", options.schedule, R"(([\w*/,-]+ +){4}[\w*/,-]+)", "'17 3 * * *'");
+  require_form("--runner", options.runner, ".*[^, ].*", "ubuntu-24.04");
+  require_form("--gpu-runner", options.gpu_runner, "|.*[^, ].*", "self-hosted,gpu");
+  require_form("--setup", options.setup, ".+", "ci/get-cuimg.sh");
+  require_in_repository(options.setup);
+
+  const auto kind = parse_destination(night.target).kind;
+  std::vector<int> shard_numbers(shard_count(night));
+  std::iota(shard_numbers.begin(), shard_numbers.end(), 1);
+  auto values = night_values(night);
+  values.insert({{"name", nlohmann::json("Nightly " + text::join(checked_names(night), ", ")).dump()},
+                 {"schedule", options.schedule},
+                 {"setup", shell_words({as_operand(options.setup)})},
+                 {"runner", yaml_labels(options.runner)},
+                 {"gpu_runner", yaml_labels(options.gpu_runner)},
+                 {"shard_numbers", nlohmann::json(shard_numbers).dump()},
+                 {"branch", branch},
+                 {"contents_right", branch.empty() ? "read" : "write"},
+                 {"upload", when(kind == Destination::Kind::upload)},
+                 {"index_on_bucket", when(kind == Destination::Kind::s3)},
+                 {"cache_on_bucket", when(night.shared_cache.starts_with("s3://"))}});
+  for (const std::string part : {"start_job", "cell_keys", "bucket_keys", "fetch_index", "fetch_plan", "keep_cell"}) {
+    auto lines = fill_template("workflow/" + part + ".yml.in", values);
+    lines.pop_back();
+    values[part] = std::move(lines);
+  }
+  return fill_template("workflow/workflow.yml.in", values);
+}
+
+void save_workflow(const std::string& workflow, const fs::path& file) {
+  if (fs::exists(file) && !read_file(file).starts_with(workflow_mark)) {
+    throw Error{ExitCode::bad_input, "file-error", file.string() + " exists, and cuimg did not write it",
+                "remove it, or name another file with -o"};
+  }
+  replace_file(file, workflow);
+}
+
+}  // namespace cuimg

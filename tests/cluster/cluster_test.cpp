@@ -1,0 +1,138 @@
+#include <tuple>
+
+#include "cluster/annotate.hpp"
+#include "cluster/slurm.hpp"
+#include "cluster/workflow.hpp"
+#include "support/support.hpp"
+
+namespace cuimg {
+namespace {
+
+using Catch::Contains;
+
+// A repository with a recipe of two cells, as the working folder.
+class InRepository {
+public:
+  InRepository() {
+    fs::current_path(m_folder.path());
+    write_file(
+        "recipe.yaml",
+        "name: demo\nbase: debian12-cuda13.0\nsource: {path: .}\narchs: [9.0]\nmatrix: {python: [3.11, 3.12]}\n");
+    write_file("ci/get-cuimg.sh", "");
+  }
+  ~InRepository() { fs::current_path(m_before); }
+
+  WorkflowOptions options{.night = {.recipes = {"recipe.yaml"}, .target = "s3://bucket/wheels"},
+                          .setup = "ci/get-cuimg.sh",
+                          .gpu_runner = "self-hosted, gpu"};
+
+  [[nodiscard]] std::string refusal() const {
+    const auto error = test::error_of([&] { std::ignore = render_workflow(options); });
+    CHECK(error.code() == ExitCode::bad_input);
+    return error.finding().id + ": " + error.finding().message;
+  }
+
+private:
+  fs::path m_before = fs::current_path();
+  TempDir m_folder;
+};
+
+TEST_CASE_METHOD(InRepository, "the workflow for S3, with shards") {
+  options.night.shards = "3";
+  options.night.shared_cache = "s3://bucket/cache";
+  test::check_golden("tests/cluster/nightly.yml", render_workflow(options));
+}
+
+TEST_CASE_METHOD(InRepository, "text that GitHub or YAML would read as its own is refused wherever it is given") {
+  auto& night = options.night;
+  auto* field = GENERATE_REF(&night.target, &night.shared_cache, &night.engine, &night.keep, &options.schedule,
+                             &options.runner, &options.gpu_runner);
+  *field = GENERATE(as<std::string>{}, "a${{ secrets.KEY }}", "a\n- run: b", "a\rb", "a\u2028b", "a\u0085b", "a\xff");
+  CHECK_THAT(refusal(), Catch::StartsWith("bad-usage"));
+}
+
+TEST_CASE_METHOD(InRepository, "what would fail only at night is refused at once") {
+  const auto change = GENERATE(table<std::function<void(WorkflowOptions&)>, std::string>({
+      {[](auto& given) { given.night.recipes = {}; }, "no recipe"},
+      {[](auto& given) { given.night.recipes = {fs::absolute("recipe.yaml")}; }, "no file below"},
+      {[](auto& given) { given.night.target = "oci://registry.example.org/a"; }, "registry"},
+      {[](auto& given) { given.night.target = "https://me:secret@example.org/"; }, "login in https://example.org/"},
+      {[](auto& given) { given.night.target = "pages://a b"; }, "--to cannot be"},
+      {[](auto& given) { given.night.shards = "2"; }, "shared cache"},
+      {[](auto& given) { given.night.shards = "0"; }, "--shards"},
+      {[](auto& given) { given.gpu_runner = ""; }, "no GPU run"},
+      {[](auto& given) { given.setup = ""; }, "--setup"},
+      {[](auto& given) { given.schedule = "daily"; }, "--schedule"},
+  }));
+  std::get<0>(change)(options);
+  CHECK_THAT(refusal(), Contains(std::get<1>(change)));
+}
+
+TEST_CASE_METHOD(InRepository, "a matrix of jobs stays within GitHub's limit") {
+  options.night.shared_cache = "/cache";
+  options.night.shards = "129";
+  CHECK_THAT(refusal(), Contains("limit-exceeded") && Contains("258 jobs"));
+  options.night.shards = "128";
+  CHECK_THAT(render_workflow(options), Contains("127,128]"));
+}
+
+TEST_CASE_METHOD(InRepository, "only cuimg's own workflow is replaced") {
+  const auto workflow = render_workflow(options);
+  save_workflow(workflow, "ours.yml");
+  save_workflow(workflow + "# again\n", "ours.yml");
+  CHECK(read_file("ours.yml") == workflow + "# again\n");
+  write_file("theirs.yml", "name: tests\n");
+  CHECK(test::error_of([&] { save_workflow(workflow, "theirs.yml"); }).finding().id == "file-error");
+  CHECK(read_file("theirs.yml") == "name: tests\n");
+}
+
+TEST_CASE("Slurm is given no option, pattern or line that the user did not mean") {
+  SlurmOptions options{
+      .night = {.recipes = {"recipe.yaml"}, .target = "index"}, .output = "night", .gpu_partition = "a"};
+  std::string culprit;
+  SECTION("a line") { culprit = options.cpu_partition = "cpu\n#SBATCH --exclusive"; }
+  SECTION("a pattern") { culprit = options.output = "night-%j"; }
+  SECTION("an operand") { options.gpu_options = std::vector{culprit = "./other.sh"}; }
+  Report report;
+  Progress progress;
+  const auto error = test::error_of([&] { run_on_slurm(options, report, progress); });
+  CHECK(error.finding().id == "bad-usage");
+  CHECK_THAT(error.what(), Contains(culprit));
+}
+
+TEST_CASE("a finding's text stays text in annotations and in the summary") {
+  Report report;
+  report.add({.id = "compile-error",
+              .message = "100% <b>|\n::add-mask::x",
+              .fix = "[mend](it)",
+              .file = "a,b:c.cu",
+              .line = 7,
+              .evidence = {"a.cu(7): error"}});
+  report.add({.id = "hard-coded-archs", .severity = Severity::note, .message = "note"});
+  const auto annotated = annotate(report.to_json());
+  CHECK(annotated.commands ==
+        "::error title=compile-error,file=a%2Cb%3Ac.cu,line=7::100%25 <b>|%0A::add-mask::x%0Aa.cu(7): error%0Afix: "
+        "[mend](it)\n::notice title=hard-coded-archs::note\n");
+  CHECK_THAT(annotated.summary, Catch::StartsWith("### cuimg: failed\n"));
+  CHECK_THAT(annotated.summary, Contains(R"(| 100\% \<b\>\| \:\:add\-mask\:\:x | \[mend\]\(it\) |)"));
+  CHECK(annotated.outputs.empty());
+}
+
+TEST_CASE("a plan's output holds the cells that need jobs") {
+  const auto annotated = annotate(R"({"ok": true, "findings": [], "cells": [
+      {"recipe": "r.yaml", "name": "r", "cell": "a", "folder": "/night/r-a", "state": "unchanged"},
+      {"recipe": "-r.yaml", "name": "r", "cell": "b", "folder": "/night/r-b", "state": "planned"},
+      {"recipe": "r.yaml", "name": "r", "cell": "c", "state": "impossible"}]})");
+  CHECK(annotated.outputs == R"(cells=[{"number":0,"recipe":"./-r.yaml","cell":"b","folder":"r-b"}])"
+                             "\n");
+  CHECK_THAT(annotated.summary, Contains("| r | c | impossible |"));
+}
+
+TEST_CASE("what is no report is refused") {
+  const auto text = GENERATE(as<std::string>{}, "", "[]", "{}", R"({"ok": true, "findings": [1]})",
+                             R"({"cells": )" + std::string(100'000, '[') + std::string(100'000, ']') + "}");
+  CHECK(test::error_of([&] { std::ignore = annotate(text); }).code() == ExitCode::bad_input);
+}
+
+}  // namespace
+}  // namespace cuimg
