@@ -1,6 +1,7 @@
 import os
 import re
 import shutil
+import socket
 import subprocess
 import tempfile
 import time
@@ -34,12 +35,19 @@ def lab(bare_lab, example):
 
 
 @pytest.fixture(scope="session")
-def docker(lab):
-    """A daemon with its own data, which touches neither the host's bridges nor its firewall."""
+def docker(lab, tmp_path_factory):
+    """A daemon with its own data, which touches neither the host's bridges nor its firewall.
+
+    Like a remote one, it listens on a port too, which is the fixture's value, and sees no test's folder.
+    """
+    with socket.create_server(("127.0.0.1", 0)) as unused:
+        address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
     (lab.root / "daemon.json").write_text("{}")
     folders = [f"--{name}={lab.root}/docker-{name}" for name in ("data-root", "exec-root", "pidfile")]
     apart = ["--bridge=none", "--iptables=false", "--ip-forward=false", "--ip-masq=false"]
     argv = ["dockerd", f"--config-file={lab.root}/daemon.json", f"--host={lab.env['DOCKER_HOST']}", *folders, *apart]
+    hide = ["unshare", "--mount", "sh", "-ec", 'mount -t tmpfs none "$0"; exec "$@"', tmp_path_factory.getbasetemp()]
+    argv = [*hide, *argv, f"--host={address}", "--tls=false"]
     # The client beside the daemon is of its release: a newer one would need buildx.
     lab.env["PATH"] = f"{lab.root}/bin:{lab.env['PATH']}"
     shutil.rmtree(lab.root / "bin", ignore_errors=True)
@@ -50,7 +58,7 @@ def docker(lab):
         while subprocess.run(["docker", "info"], env=lab.env, capture_output=True).returncode != 0:
             assert daemon.poll() is None, log.read_text()
             time.sleep(0.3)
-        yield
+        yield address
         daemon.terminate()
 
 

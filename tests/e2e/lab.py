@@ -90,6 +90,13 @@ class Lab:
             shutil.copy(self.base_lock, folder / "recipe.lock")
         return folder
 
+    def home_with_no_compiles(self, folder):
+        """The variables for another machine's CUIMG_HOME, which need not download again."""
+        folder.mkdir()
+        for name in ("store", "tools", "layers", "uv", "conda"):
+            (folder / name).symlink_to(self.root / "home" / name)
+        return {"CUIMG_HOME": str(folder)}
+
     def in_image(self, image, script):
         container = self.run("buildah", "from", "--pull=never", image).strip()
         try:
