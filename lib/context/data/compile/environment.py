@@ -62,3 +62,13 @@ def add_answers(archs: list[dict[str, Any]]) -> None:
     smi = VENV / "bin/nvidia-smi"
     smi.write_text(f'#!/bin/sh\nexec {VENV}/bin/python -m cuimg_smi "$@"\n')
     smi.chmod(0o755)
+
+
+def add_overlap() -> None:
+    """Declares answers/cuimg_overlap.py as a plug-in of setuptools."""
+    info = site_packages() / "cuimg_overlap-1.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: cuimg-overlap\nVersion: 1\n")
+    (info / "entry_points.txt").write_text(
+        "[setuptools.finalize_distribution_options]\ncuimg = cuimg_overlap:install\n"
+    )

@@ -64,6 +64,7 @@ def prepare(plan: dict[str, Any], output: Output) -> None:
     environment.add_stubs(cuda_home)
     environment.add_launcher(cuda_home, plan["launcher"], output)
     environment.add_answers(plan["launcher"]["archs"])
+    environment.add_overlap()
 
 
 def main() -> None:
