@@ -1,5 +1,7 @@
 #include "packages/conda.hpp"
 
+#include <fmt/core.h>
+
 #include "packages/pins.hpp"
 #include "packages/tools.hpp"
 #include "text/text.hpp"
@@ -23,7 +25,8 @@ Pins resolve_conda(const std::vector<std::string>& specs, const std::string& gli
   for (const auto& spec : specs) {  // the names of compilers and their libraries end in the platform's
     arguments.push_back(text::replace_all(spec, linux_amd64.conda, platform.conda));
   }
-  return parse_pins(run_resolver(tool_script(script, arguments, store), "resolving " + text::join(specs, ", "),
+  return parse_pins(run_resolver(tool_script(script, arguments, store),
+                                 fmt::format("resolving {} for {}", text::join(specs, ", "), platform.conda),
                                  "choose a version that conda-forge has"));
 }
 

@@ -112,6 +112,7 @@ TEST_CASE_METHOD(Registry, "a real registry gives the linux/amd64 image to those
   const auto info = inspect_image(server.host + "/public/base:both", store);
   CHECK(info.digest == digest_of(x86.manifest));
   CHECK(info.env == std::map<std::string, std::string>{{"CUDA_VERSION", "13.0.1"}, {"REQUIRE", "cuda>=13"}});
+  CHECK(inspect_image(server.host + "/public/base:both", store, "linux/arm64").digest == digest_of(arm.manifest));
   CHECK(info.labels.at("a") == "b");
   CHECK(info.user == "1000");
   CHECK(inspect_image(server.host + "/public/base@" + info.digest, offline).env == info.env);

@@ -11,6 +11,7 @@ TEST_CASE("a recipe's torch is asked for under the name that its index has") {
   CHECK(torch_requirement("2.11.0+cu130") == "torch==2.11.0");
   CHECK(torch_requirement("2.11+cu130") == "torch==2.11.*");
   CHECK(torch_requirement("2.11.0+cu128") == "torch==2.11.0+cu128");
+  CHECK(torch_requirement("2.9.1+cu128", linux_arm64) == "torch==2.9.1+cu128");
   CHECK(torch_requirement("2.4.1") == "torch==2.4.1");
 }
 

@@ -40,11 +40,11 @@ public:
     run_cells(
         cells, [&](const Recipe& cell, Report& own) { build_cell(cell, options, own, progress); }, report, progress);
     if (!cells.front().recipe.cell.empty()) {
+      if (!has_error(report.findings())) {
+        record_failure(report, [&] { drop_former_cells(m_recipe, m_lock_options); });
+      }
       make_output_folder(m_output);
       replace_file(m_options.output / "report.json", report.to_json());
-      if (!has_error(report.findings())) {
-        drop_former_cells(m_recipe, m_lock_options);
-      }
     }
   }
 
