@@ -10,6 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from lab import EXAMPLE, commit, set_keys
 
+on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="arm64 must be the other platform")
+
 
 def statuses(result):
     return {cell["name"]: cell["status"] for cell in result.report["cells"]}
@@ -81,28 +83,46 @@ def test_processes_that_lock_a_cell_each_agree_on_one_commit_and_lose_nothing(la
     assert locked_cells(folder) == ["sm80", "sm90"]
 
 
-@pytest.mark.skipif(platform.machine() != "x86_64", reason="arm64 must be the other platform")
-def test_another_platform_is_locked_and_rendered_but_not_built(lab, registry, tmp_path):
-    image = f"{registry['host']}/team/arm-torch:1"
+def push_arm_image(lab, registry):
+    """It has no files: locking reads only its config."""
+    image = f"{registry['host']}/team/arm:1"
     container = lab.run("buildah", "from", "scratch").strip()
-    settings = ["--env=CUDA_VERSION=13.0.1", "--env=PYTORCH_VERSION=2.11.0+cu130", "--env=PYTHON_VERSION=3.12"]
-    lab.run("buildah", "config", "--arch=arm64", *settings, container)
+    lab.run("buildah", "config", "--arch=arm64", "--env=CUDA_VERSION=13.0.2", container)
     lab.run("buildah", "commit", "--quiet", "--rm", "--tls-verify=false", container, f"docker://{image}")
-    folder = lab.project(
-        EXAMPLE, tmp_path, base=image, torch="base", matrix={"platform": ["linux/amd64", "linux/arm64"]}
-    )
+    return image
 
+
+@on_x86
+def test_another_platform_is_locked_and_rendered_but_not_built(lab, registry, tmp_path):
+    matrix = {"platform": ["linux/amd64", "linux/arm64"]}
+    folder = lab.project(EXAMPLE, tmp_path, base=push_arm_image(lab, registry), matrix=matrix)
     locked = lab.cuimg(folder, "lock", "recipe.yaml")
     assert statuses(locked) == {"amd64": "failed", "arm64": "passed"}, locked
     assert locked.first["id"] == "image-not-found"
     text = (folder / "recipe.lock").read_text()
     assert "aarch64.whl" in text
+    assert "linux-aarch64/python-3.12." in text
     assert "x86_64" not in text
     (digest,) = re.findall(r"digest: (\S+)", text)
     assert digest in lab.cuimg(folder, "render", "recipe.yaml", "--cell", "arm64").report["dockerfile"]
 
     built = lab.cuimg(folder, "build", "recipe.yaml", "--cell", "arm64")
     assert (built.code, built.first["id"], statuses(built)) == (3, "other-platform", {"arm64": "not-tried"})
+
+
+@on_x86
+@pytest.mark.long
+def test_the_backend_is_asked_on_this_platform_for_another(lab, registry, pushed_base, tmp_path):
+    both = f"{registry['host']}/team/both:1"
+    images = (f"docker://{image}" for image in (pushed_base, push_arm_image(lab, registry)))
+    lab.run("buildah", "manifest", "create", "--tls-verify=false", both, *images)
+    lab.run("buildah", "manifest", "push", "--all", "--rm", "--quiet", "--tls-verify=false", both, f"docker://{both}")
+    folder = lab.project(EXAMPLE, tmp_path, base=both, platform="linux/arm64")
+    script = folder / "setup.py"
+    script.write_text(script.read_text().replace("py_modules", "install_requires=['PYYAML'.lower()], py_modules"))
+    result = lab.cuimg(folder, "lock", "recipe.yaml")
+    assert result.code == 0, result
+    assert re.search(r"file: pyyaml-\S+aarch64\.whl", (folder / "recipe.lock").read_text())
 
 
 @pytest.mark.long
