@@ -4,17 +4,18 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
 
 #include "files/files.hpp"
 #include "report/error.hpp"
+#include "text/size.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
 namespace {
 
 constexpr std::uint64_t least_memory = 64 << 20;
+constexpr std::uint64_t most_memory = 1ULL << 50;
 
 struct Key {
   std::string name;
@@ -98,18 +99,13 @@ Archs read_archs(const Value& list) {
   return merged(std::move(archs));
 }
 
-// As with `docker run --memory`, 24G, 24GB and 24GiB are all the same size.
 std::uint64_t read_size(const Value& value) {
-  const std::string pattern = R"((?i)(\d{1,15}(?:\.\d+)?) *(?:([kmgt])i?)?b?)";
-  double number = 0;
-  std::string unit;
-  RE2::FullMatch(text::lower(value.matching(pattern, "a size such as 24GiB or 1500M")), pattern, &number, &unit);
-  const auto bytes = std::ldexp(number, unit.empty() ? 0 : 10 * static_cast<int>(std::string{" kmgt"}.find(unit)));
-  if (bytes < least_memory || bytes > std::ldexp(1, 50)) {
-    value.refuse(fmt::format("no build can have {} of memory", value.text()),
+  const auto bytes = text::to_size(value.text()).value_or(0);
+  if (bytes < least_memory || bytes > most_memory) {
+    value.refuse(fmt::format("no build can have {:.200} of memory", value.text()),
                  "write a size with its unit, such as 24GiB");
   }
-  return static_cast<std::uint64_t>(bytes);
+  return bytes;
 }
 
 void read_jobs(const Value& value, Jobs& jobs) {

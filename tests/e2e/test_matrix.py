@@ -103,11 +103,14 @@ def test_another_platform_is_locked_and_rendered_but_not_built(lab, registry, tm
     assert "aarch64.whl" in text
     assert "linux-aarch64/python-3.12." in text
     assert "x86_64" not in text
-    (digest,) = re.findall(r"digest: (\S+)", text)
-    assert digest in lab.cuimg(folder, "render", "recipe.yaml", "--cell", "arm64").report["dockerfile"]
 
     built = lab.cuimg(folder, "build", "recipe.yaml", "--cell", "arm64")
     assert (built.code, built.first["id"], statuses(built)) == (3, "other-platform", {"arm64": "not-tried"})
+
+    recipe = folder / "recipe.yaml"
+    recipe.write_text(re.sub(r"(?m)^matrix:.*", "platform: linux/arm64", recipe.read_text()))
+    (digest,) = re.findall(r"digest: (\S+)", text)
+    assert digest in lab.cuimg(folder, "render", "recipe.yaml").report["dockerfile"]
 
 
 @on_x86
