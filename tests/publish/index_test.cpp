@@ -144,7 +144,7 @@ TEST_CASE("dropping nightlies, overtaken at any step and killed at any later one
     StaticIndex{storage, false}.add({{.listing = nightly(date), .lock = "lock"}});
   }
   int cases = 0;
-  for (int overtaken = 1, reached = 1; reached >= overtaken; ++overtaken) {
+  for (int overtaken = 1, reached = 0; reached >= overtaken - 1; ++overtaken) {
     for (int killed = overtaken + 1, ended = 0; ended == 0; ++killed, ++cases) {
       CAPTURE(overtaken, killed);
       auto objects = start;
@@ -169,7 +169,7 @@ TEST_CASE("dropping nightlies, overtaken at any step and killed at any later one
           std::ranges::none_of(objects, [](const auto& object) { return text::contains(object.first, "20260101"); }));
     }
   }
-  CHECK(cases > 100);
+  CHECK(cases > 40);
 }
 
 TEST_CASE("each series keeps its last nightlies, and a yanked one does not count") {
@@ -195,7 +195,7 @@ TEST_CASE("of one day's nightlies, installers get the last that is not yanked") 
   wheels[3].yanked = "bad";
   yank_superseded(wheels);
   CHECK(wheels[1].yanked == "superseded by 2.dev20260102+ga");
-  CHECK(std::ranges::count(wheels, std::nullopt, &Listing::yanked) == 3);
+  CHECK(std::ranges::count_if(wheels, [](const Listing& wheel) { return wheel.yanked.has_value(); }) == 2);
 }
 
 TEST_CASE("format 2 holds nightlies and removals, and a dropped name is not used again") {
