@@ -134,9 +134,8 @@ def test_a_plan_gives_every_cell_one_commit_or_its_reason(lab, tmp_path):
     git(team.upstream, "tag", "v1.0.0")
     released = team.head
     team.push("setup.py", "# not released\n")
-    (team.home / "gone.yaml").write_text(
-        f"name: gone\nbase: {SLIM}\nsource: {{git: '{tmp_path}/gone'}}\narchs: [9.0]\n"
-    )
+    gone = {"name": "gone", "base": SLIM, "source": {"git": team.upstream.as_uri(), "ref": "gone"}, "archs": ["9.0"]}
+    (team.home / "gone.yaml").write_text(json.dumps(gone))
 
     dry = team.night("gone.yaml", "missing.yaml", "--dry-run", code=1)
     assert not (team.home / "nightly").exists()
