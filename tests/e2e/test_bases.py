@@ -15,9 +15,16 @@ HEADERS = (
 DEVICE_HEADERS = "cooperative_groups.h,cub/cub.cuh,cuda/atomic,curand_kernel.h,nvfunctional,thrust/complex.h"
 LIBRARIES = "-lcublas -lcublasLt -lcuda -lcudart -lcufft -lcurand -lcusolver -lcusparse -lnvidia-ml -lnvrtc"
 EXTRAS = """
-printf '#include <cudnn.h>\\n#include <nccl.h>\\n#include <cstdio>
-int main() { int nccl; ncclGetVersion(&nccl); std::printf("%d %d", cudnnGetVersion() == CUDNN_VERSION,
-nccl == NCCL_VERSION_CODE); }' >extras.cpp
+cat >extras.cpp <<END
+#include <cudnn.h>
+#include <nccl.h>
+#include <cstdio>
+int main() {
+  int nccl = 0;
+  ncclGetVersion(&nccl);
+  std::printf("%d %d", cudnnGetVersion() == CUDNN_VERSION, nccl == NCCL_VERSION_CODE);
+}
+END
 g++ extras.cpp -I/usr/local/cuda/include -lcudnn -lnccl -o extras
 ls /usr/include/cudnn_version.h /usr/include/nccl.h >/dev/null
 ./extras
@@ -54,7 +61,7 @@ def test_a_base_builds_the_example_and_has_the_libraries(bare_lab, built, base, 
     assert in_devel("for name in gcc g++ cc c++; do $name -dumpversion; done").split() == [gcc] * 4
     includes = " ".join(f"-include {header}.h" for header in HEADERS.split())
     needed = in_devel(
-        f"echo 'int main() {{}}' >a.cpp; cp a.cpp a.cu; nvcc -E a.cu -include {DEVICE_HEADERS} >/dev/null\n"
+        f"echo 'int main() {{}}' >a.cpp; nvcc -E -x cu a.cpp -arch=sm_80 -include {DEVICE_HEADERS} >a.ii\n"
         f"g++ a.cpp -I/usr/local/cuda/include {includes} -L/usr/local/cuda/lib64 -Wl,--no-as-needed "
         f"{LIBRARIES}; ldd a.out"
     )
