@@ -45,8 +45,9 @@ def test_two_pythons_share_their_device_code_while_other_cells_fail_or_are_skipp
     def device_steps(cell):
         return re.findall(r"\b(?:cicc|ptxas)\b", (folder / "dist" / cell / "trace.json").read_text())
 
-    assert device_steps("py3.12_sm90")
-    assert not device_steps("py3.11_sm90")
+    assert device_steps("py3.12_sm90") == ["cicc", "ptxas"]
+    # The kernel's file includes Python.h, so it is parsed again. It gives the same PTX, whose machine code is reused.
+    assert device_steps("py3.11_sm90") == ["cicc"]
     assert (folder / "recipe.lock").read_text().count("{name: g++,") == 1
 
     again = lab.build(folder, "--no-image", "--locked", "--offline", "--cell", "archs=9.0")
