@@ -4,4 +4,4 @@
 'usr/lib/nvidia-cuda-toolkit/bin/(nvcc|crt/.*)': bin/\1
 'usr/lib/nvidia-cuda-toolkit/(bin/cicc|libdevice/.*)': nvvm/\1
 'usr/lib/[^/]+/(libcuda(?:devrt|rt_static)\.a|libculibos\.a|stubs/lib(?:cuda|nvidia-ml)\.so)': lib/\1
-'usr/include/(nvfunctional)': include/\1
+'usr/include/((?:crt/)?nvfunctional)': include/\1
