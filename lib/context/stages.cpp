@@ -80,6 +80,12 @@ BuildOutcome StageRunner::build(BuildRequest request) {
   request.context = m_workspace.context();
   request.on_line = [this](std::string_view line) { show(line); };
   auto outcome = m_workspace.engine().build(request);
+  // Buildah goes through all images of its storage, and stumbles when another build removes one meanwhile.
+  static const RE2 lost_a_race{R"((?m)^Error: .*(layer|image) not known$)"};
+  for (int retries = 2; retries > 0 && !outcome.succeeded && RE2::PartialMatch(outcome.last_output, lost_a_race);
+       --retries) {
+    outcome = m_workspace.engine().build(request);
+  }
   if (outcome.succeeded) {
     return outcome;
   }
