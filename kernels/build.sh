@@ -19,7 +19,7 @@ fi
 
 # LD_RUN_PATH would become an RPATH, which may lead to the stub.
 unset LD_RUN_PATH
-# Apart from the link, so that a compile cache can keep it.
+# Apart from the link and the kernel, so that a compile cache can keep it.
 g++ -std=c++17 -O2 -isystem "$CUDA_HOME/include" -c -o runner.o "$here/runner.cpp"
 # shellcheck disable=SC2086 # $static is a list of flags
-g++ -s -Wl,--gc-sections $static -o smoke-kernel runner.o -L"$CUDA_HOME/lib64/stubs" -lcuda -ldl
+g++ -s -Wl,--gc-sections $static -o smoke-kernel runner.o "$here/fatbin.s" -L"$CUDA_HOME/lib64/stubs" -lcuda -ldl

@@ -16,11 +16,7 @@
 #include "inflate.hpp"
 #include "smoke.hpp"
 
-// In the section where nvcc would put it, so that tools find it.
-asm(R"(.pushsection .nv_fatbin, "a"
-       .balign 8
-       smoke_fatbin: .incbin "smoke.fatbin"
-       .popsection)");
+// From fatbin.s.
 extern "C" __attribute__((visibility("hidden"))) const char smoke_fatbin[];
 
 namespace {

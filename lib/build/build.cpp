@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "build/results.hpp"
-#include "context/inputs.hpp"
 #include "context/stages.hpp"
 #include "dockerfile/dockerfile.hpp"
 #include "fetch/python_index.hpp"
@@ -90,13 +89,12 @@ private:
     options.limit_log = m_workspace.engine().is_docker();
     options.reuse_layer = false;
     options.shard = m_options.sharing.shard;
-    prepare_inputs(m_workspace, m_lock);
     if (!m_workspace.engine().is_docker()) {  // the others start the container in this process's cgroups
       const auto budget = budget_for_container();
       options.jobs.max = options.jobs.max == 0 ? budget.jobs : options.jobs.max;
       options.outer_limit = budget.outer_limit;
     }
-    write_context(m_workspace, m_lock, options);
+    stages.prepare(options);
     if (!m_shared) {
       return stages.compile();
     }

@@ -82,7 +82,6 @@ void write_packages(const Lock& lock, const fs::path& context, Store& store) {
     const bool wheels = !pins.empty() && pins.front().file.ends_with(".whl");
     write_file(context / list_file(name), wheels ? requirement_list(pins) : package_list(pins));
   }
-  link_or_copy(resolver_tools(store) / "bin/uv", context / "uv/uv");
   if (lock.packages.contains(python)) {
     link_or_copy(python_layer(lock, store), context / "python.tar");
   }
@@ -103,18 +102,25 @@ void copy_context(Workspace& workspace, const fs::path& folder) {
   }
 }
 
-void write_context(Workspace& workspace, const Lock& lock, const CompileOptions& options) {
+void write_compile_context(Workspace& workspace, const Lock& lock, const CompileOptions& options) {
   const auto& recipe = workspace.recipe();
-  const auto context = workspace.source(lock).parent_path();
-  for (const auto* linked : {"packages", "uv", "python.tar"}) {
-    fs::remove_all(context / linked);
-  }
-  write_packages(lock, context, workspace.store());
+  const auto& source = workspace.source(lock);
+  const auto context = source.parent_path();
+  fs::remove_all(context / "uv");
+  link_or_copy(resolver_tools(workspace.store()) / "bin/uv", context / "uv/uv");
   write_programs(context / "cuimg");
   write_file(context / "plan.json",
-             plan(recipe, lock, workspace.source(lock), options).dump(2, ' ', false, Json::error_handler_t::replace));
+             plan(recipe, lock, source, options).dump(2, ' ', false, Json::error_handler_t::replace));
   write_file(context / "sbom.cdx.json", sbom(recipe, lock));
-  write_file(context / "Dockerfile", render_dockerfile(recipe, lock));
+}
+
+void write_context(Workspace& workspace, const Lock& lock, const CompileOptions& options) {
+  write_compile_context(workspace, lock, options);
+  const auto context = workspace.context();
+  fs::remove_all(context / "packages");
+  fs::remove(context / "python.tar");
+  write_packages(lock, context, workspace.store());
+  write_file(context / "Dockerfile", render_dockerfile(workspace.recipe(), lock));
 }
 
 }  // namespace cuimg

@@ -23,6 +23,9 @@ struct CompileOptions {
 // Copies the written context to `folder`, which must be new, empty, or a context itself.
 void copy_context(Workspace& workspace, const fs::path& folder);
 
+// The part of the context that is needed once the engine has the shared stages.
+void write_compile_context(Workspace& workspace, const Lock& lock, const CompileOptions& options);
+
 // Fills the workspace's context for the lock's Dockerfile, after prepare_inputs(). It can be called again.
 void write_context(Workspace& workspace, const Lock& lock, const CompileOptions& options);
 

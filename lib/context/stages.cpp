@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "context/carrier.hpp"
+#include "context/inputs.hpp"
 #include "dockerfile/dockerfile.hpp"
 #include "explain/explain.hpp"
 #include "report/always.hpp"
@@ -19,22 +20,26 @@ StageRunner::StageRunner(Workspace& workspace, const Lock& lock, fs::path log)
   m_log.open(m_log_path);
 }
 
-void StageRunner::prepare() {
-  const auto& engine = m_workspace.engine();
-  for (const auto& [name, installs, image, dockerfile] : shared_stages(m_lock)) {
-    if (engine.has_image(image)) {
-      continue;
-    }
-    const FileLock made_once{m_workspace.store().home() / "stages.lock"};
-    if (!engine.has_image(image)) {
-      m_workspace.progress().stage("Installing " + installs);
-      build({.dockerfile = dockerfile, .target = name, .tag = image});
+void StageRunner::prepare(const CompileOptions& options) {
+  const auto is_made = [&](const SharedStage& shared) { return m_workspace.engine().has_image(shared.image); };
+  auto stages = shared_stages(m_lock);
+  std::erase_if(stages, is_made);
+  if (stages.empty()) {
+    write_compile_context(m_workspace, m_lock, options);
+    return;
+  }
+  prepare_inputs(m_workspace, m_lock);
+  write_context(m_workspace, m_lock, options);
+  const FileLock made_once{m_workspace.store().home() / "stages.lock"};
+  for (const auto& shared : stages) {
+    if (!is_made(shared)) {
+      m_workspace.progress().stage("Installing " + shared.installs);
+      build({.dockerfile = shared.dockerfile, .target = shared.name, .tag = shared.image});
     }
   }
 }
 
 fs::path StageRunner::compile() {
-  prepare();
   m_workspace.progress().stage("Preparing the compile");
   auto results = m_workspace.context() / "out";
   fs::remove_all(results);

@@ -3,7 +3,7 @@
 #include <fstream>
 #include <string>
 
-#include "context/workspace.hpp"
+#include "context/context.hpp"
 
 namespace cuimg {
 
@@ -13,8 +13,8 @@ class StageRunner {
 public:
   StageRunner(Workspace& workspace, const Lock& lock, fs::path log);
 
-  // Makes the images of the shared stages that the engine lacks.
-  void prepare();
+  // Writes the context. Only for the shared stages that the engine lacks does it fetch packages, and it makes those.
+  void prepare(const CompileOptions& options);
 
   // Returns the folder with the compile stage's results, which the two calls below go on from.
   fs::path compile();

@@ -5,8 +5,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "context/context.hpp"
-#include "context/inputs.hpp"
 #include "context/stages.hpp"
 #include "packages/tools.hpp"
 #include "report/error.hpp"
@@ -45,10 +43,10 @@ ProjectRequirements read_requirements(const fs::path& project, Store& store) {
 
 void ask_backend(ProjectRequirements& requirements, Workspace& workspace, const Lock& lock) {
   using Task = CompileOptions::Task;
-  prepare_inputs(workspace, lock);
-  write_context(workspace, lock, {.task = requirements.runtime ? Task::build_requirements : Task::all_requirements});
   const auto log = workspace.store().home() / "logs" / (full_name(workspace.recipe()) + "-lock.log");
-  const auto out = StageRunner{workspace, lock, log}.compile();
+  StageRunner stages{workspace, lock, log};
+  stages.prepare({.task = requirements.runtime ? Task::build_requirements : Task::all_requirements});
+  const auto out = stages.compile();
   const auto answer = nlohmann::json::parse(read_file(out / "requirements.json"));
   requirements.more_build = read_list(answer, "build");
   if (!requirements.runtime) {
