@@ -20,6 +20,9 @@ public:
   virtual void option(const std::string& names, std::string& value, const std::string& help) = 0;
   virtual void flag(const std::string& names, bool& value, const std::string& help) = 0;
 
+  // Another program's words, which follow `--`.
+  virtual void command_line(const std::string& name, std::vector<std::string>& words, const std::string& help) = 0;
+
   // An option whose value may be left out: `values` is then present and empty.
   virtual void list_option(const std::string& names, std::optional<std::vector<std::string>>& values,
                            const std::string& help) = 0;
@@ -40,6 +43,8 @@ public:
 
   // Fills the report, or throws. main() prints it and takes the exit code from it.
   virtual void run(Report& report, Progress& progress) = 0;
+
+  bool json = false;  // standard output is then the report's alone
 };
 
 std::vector<std::unique_ptr<Command>> all_commands();  // generated from commands/

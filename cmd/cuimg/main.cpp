@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
+#include <span>
 
 #include "command.hpp"
 #include "process/interrupt.hpp"
@@ -11,13 +12,22 @@ namespace {
 
 class CliArguments : public Arguments {
 public:
-  explicit CliArguments(CLI::App& app) : m_app{app} {}
+  CliArguments(CLI::App& app, std::span<char*> argv) : m_app{app}, m_argv{argv} {}
 
   void positional(const std::string& name, std::string& value, const std::string& help) override {
     m_app.add_option(name, value, help)->required();
   }
   void positionals(const std::string& name, std::vector<std::string>& values, const std::string& help) override {
     m_app.add_option(name, values, help);
+  }
+  void command_line(const std::string& name, std::vector<std::string>& words, const std::string& help) override {
+    // CLI11 reads a word such as "[ -f a,b ]" as a list, so the words are taken as they were typed.
+    const auto take = [&words, argv = m_argv](const std::vector<std::string>& given) {
+      const auto dashes = std::ranges::find(argv, std::string_view{"--"});
+      words = dashes == argv.end() ? given : std::vector<std::string>{dashes + 1, argv.end()};
+      return true;
+    };
+    m_app.add_option(name, take, help)->expected(-1)->allow_extra_args()->type_name("");
   }
   void option(const std::string& names, std::string& value, const std::string& help) override {
     m_app.add_option(names, value, help)->capture_default_str();
@@ -37,6 +47,7 @@ public:
 
 private:
   CLI::App& m_app;
+  std::span<char*> m_argv;
 };
 
 struct Output {
@@ -79,13 +90,14 @@ int run_program(int argc, char** argv) {
     auto* sub = app.add_subcommand(help.name, help.summary);
     sub->footer("Every command takes --json, -q and -v.\n\nExamples:\n  " + text::join(help.examples, "\n  "));
     sub->callback([&chosen, &command] { chosen = command.get(); });
-    CliArguments arguments{*sub};
+    CliArguments arguments{*sub, {argv, argv + argc}};
     command->declare(arguments);
   }
 
   Report report;
   try {
     app.parse(argc, argv);
+    chosen->json = output.json;
     Progress progress{output.level()};
     record_failure(report, [&] { chosen->run(report, progress); });
   } catch (const CLI::Success& request) {

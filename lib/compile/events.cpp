@@ -56,6 +56,10 @@ void EventLog::done(int status, const std::string& miss) {
   }
 }
 
+void EventLog::failed(const std::vector<std::string>& argv) {
+  append(m_path, {{"event", "failed"}, {"folder", fs::current_path()}, {"argv", argv}});
+}
+
 void EventLog::replaced(const std::string& what, const std::string& file, const std::vector<std::string>& words) {
   append(m_path, {{"event", "replaced"}, {"what", what}, {"file", file}, {"words", words}});
 }

@@ -20,6 +20,9 @@ public:
   // Ends the files that start() named. `miss` says why the cache did not have them, and is empty for a hit.
   void done(int status, const std::string& miss);
 
+  // The call as the build made it, for `cuimg shell`.
+  void failed(const std::vector<std::string>& argv);
+
   void replaced(const std::string& what, const std::string& file, const std::vector<std::string>& words);
   void left(const std::string& output);
   void passed_through(const std::string& reason);

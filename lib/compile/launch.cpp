@@ -35,6 +35,9 @@ std::optional<int> run_session(const LauncherConfig& config, const ToolCall& ori
     copy_to_stream(Session::transcript().front(), std::cout);
     copy_to_stream(Session::transcript().back(), std::cerr);
     session.events().done(result->status, result->miss);
+    if (result->status != 0 && !session.is_probe()) {
+      session.events().failed(original.argv);
+    }
     return result->status;
   } catch (const std::exception&) {
     session.events().done(1, "failed");

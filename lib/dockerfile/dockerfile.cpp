@@ -70,7 +70,8 @@ USER 0
       set_all("LABEL", {{"cuimg.cuda", lock.base.facts.cuda}}));
 }
 
-std::string compile_stage_start(const Recipe& recipe, const Lock& lock, const SharedNames& names = {}) {
+std::string compile_stage_start(const Recipe& recipe, const Lock& lock, const SharedNames& names,
+                                const std::string& first = {}) {
   return fmt::format(R"(
 # The compile. /cuimg/main.py answers probes for a GPU, puts the driver's stubs on the link path and the launcher in
 # front of the compilers, sets CUDA_HOME and MAX_JOBS, builds the smoke kernel and the wheel, and leaves both in /out.
@@ -79,7 +80,7 @@ FROM {} AS compile
 COPY source /src
 COPY plan.json sbom.cdx.json /cuimg/
 )",
-                     names.toolchain, set_switches(recipe, lock.source.time));
+                     names.toolchain, first + set_switches(recipe, lock.source.time));
 }
 
 std::string compile_stages(const Recipe& recipe, const Lock& lock, const SharedNames& names = {}) {
@@ -183,7 +184,9 @@ std::string render_image_part(const Recipe& recipe, const Lock& lock) {
 }
 
 std::string render_compile_environment(const Recipe& recipe, const Lock& lock) {
-  return python_stage(lock) + toolchain_stage(lock) + compile_stage_start(recipe, lock);
+  const auto images = shared_images(lock);
+  const auto python = fmt::format("COPY --from={0} {1} {1}\n", images.python, python_prefix);
+  return compile_stage_start(recipe, lock, images, has_own_python(lock) ? python : "");
 }
 
 std::string render_dockerfile(const Recipe& recipe, const Lock& lock) {

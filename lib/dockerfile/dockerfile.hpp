@@ -36,7 +36,7 @@ struct SharedStage {
 [[nodiscard]] std::string render_compile_part(const Recipe& recipe, const Lock& lock);
 [[nodiscard]] std::string render_image_part(const Recipe& recipe, const Lock& lock);
 
-// The Dockerfile up to the RUN that compiles.
+// The compile's part up to its RUN, with a copy of the Python that this mounts: a container cannot mount an image.
 [[nodiscard]] std::string render_compile_environment(const Recipe& recipe, const Lock& lock);
 
 // The Dockerfile of an assembled base, with the stages `runtime` and `devel`.

@@ -59,6 +59,8 @@ Pipe open_pipe() {
   return {Descriptor{ends[0]}, Descriptor{ends[1]}};
 }
 
+int shell_status(int raw) { return WIFEXITED(raw) ? WEXITSTATUS(raw) : 128 + WTERMSIG(raw); }
+
 // A running program. One that is left before it has been waited for is ended, with all its group.
 class Child {
 public:
@@ -82,7 +84,7 @@ public:
   // Absent while it runs.
   std::optional<int> status() {
     if (int raw = 0; !m_status && waitpid(m_id, &raw, WNOHANG) == m_id) {
-      m_status = WIFEXITED(raw) ? WEXITSTATUS(raw) : 128 + WTERMSIG(raw);
+      m_status = shell_status(raw);
     }
     return m_status;
   }
@@ -115,7 +117,7 @@ std::vector<std::string> environment_with(const std::map<std::string, std::strin
 }
 
 // Returns 0 or an errno.
-int spawn(pid_t& id, const Invocation& invocation, const std::array<int, 3>& streams) {
+int spawn(pid_t& id, const Invocation& invocation, const std::array<int, 3>& streams, bool own_group = true) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   for (int number = 0; number < 3; ++number) {
@@ -127,7 +129,7 @@ int spawn(pid_t& id, const Invocation& invocation, const std::array<int, 3>& str
   }
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  posix_spawnattr_setflags(&attributes, own_group ? POSIX_SPAWN_SETPGROUP : 0);
   const int error = posix_spawnp(&id, invocation.argv.front().c_str(), &actions, &attributes,
                                  pointers(invocation.argv).data(), pointers(environment_with(invocation.env)).data());
   posix_spawnattr_destroy(&attributes);
@@ -197,6 +199,21 @@ Outcome run(const Invocation& invocation) {
     hand_on_lines(output[0], true, invocation.on_line);
   }
   return {*child.status(), std::move(output[0]), std::move(output[1])};
+}
+
+int run_attached(const Invocation& invocation, int output) {
+  throw_if_interrupted();
+  pid_t id = 0;
+  // Only the foreground group may read the terminal.
+  if (const int error = spawn(id, invocation, {STDIN_FILENO, output, STDERR_FILENO}, false); error != 0) {
+    throw std::system_error{error, std::generic_category(), "cannot start " + invocation.argv.front()};
+  }
+  int raw = 0;
+  while (waitpid(id, &raw, 0) < 0 && errno == EINTR) {
+    kill(id, SIGTERM);
+  }
+  throw_if_interrupted();
+  return shell_status(raw);
 }
 
 std::string run_checked(const Invocation& invocation, const std::string& id, const std::string& fix) {

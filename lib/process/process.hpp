@@ -29,6 +29,10 @@ struct Outcome {
 // Runs a program in a process group of its own. On an interrupt it ends that group, waits for it, and throws.
 Outcome run(const Invocation& invocation);
 
+// Runs a program on this process's own streams and terminal, with `output` as its standard output, and gives its
+// status. On an interrupt it ends the program, waits for it, and throws.
+int run_attached(const Invocation& invocation, int output);
+
 // The program's standard output. If it fails, throws an Error `id` that shows the end of what it said.
 std::string run_checked(const Invocation& invocation, const std::string& id, const std::string& fix = {});
 

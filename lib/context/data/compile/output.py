@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import subprocess
@@ -10,7 +11,7 @@ from collections import deque
 from pathlib import Path
 from typing import NoReturn
 
-from layout import OUT
+from layout import EVENTS, OUT
 
 ERROR_LINE = re.compile(rb"\berror\b|Error|Killed|out of memory")
 
@@ -23,6 +24,14 @@ def fail(cause: str, message: str, fix: str) -> NoReturn:
     say(f"error [{cause}]: {message}")
     say(f"fix: {fix}")
     sys.exit(1)
+
+
+def say_what_failed(argv: list[str], folder: Path) -> None:
+    """For `cuimg shell`: the last call of a compiler that failed, or else this program."""
+    lines = EVENTS.read_bytes().splitlines() if EVENTS.exists() else []
+    failures = [json.loads(line) for line in lines if line.startswith(b'{"event":"failed"') and line.endswith(b"}")]
+    call = (failures[-1]["folder"], failures[-1]["argv"]) if failures else (str(folder), argv)
+    say(f"command {json.dumps(call)}")
 
 
 class Output:
@@ -69,4 +78,5 @@ class Output:
         if process.returncode != 0:
             sys.stdout.buffer.writelines([*first_error, *last])
             sys.stdout.buffer.flush()
+            say_what_failed(argv, cwd or Path.cwd())
         return process.returncode == 0

@@ -1,0 +1,57 @@
+#include "shell/shell.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "workspace_flags.hpp"
+
+namespace cuimg {
+namespace {
+
+class ShellCommand : public Command {
+public:
+  [[nodiscard]] Help help() const override {
+    return {"shell",
+            "Enter the build's environment, with the source in place",
+            {"cuimg shell recipe.yaml", "cuimg shell recipe.yaml -- nvcc --version"}};
+  }
+
+  void declare(Arguments& arguments) override {
+    declare_recipe(arguments, m_recipe, m_options);
+    arguments.command_line("COMMAND", m_shell.command, "After --, a command to run in place of a shell");
+    declare_engine(arguments, m_options);
+    declare_cells(arguments, m_cells);
+    arguments.option("-o,--output", m_output, "The folder of the build whose failed command to recall");
+    arguments.flag("--network", m_shell.network, "Give the container the host's network");
+  }
+
+  void run(Report& report, Progress& progress) override {
+    if (m_options.offline && m_shell.network) {
+      throw Error{ExitCode::bad_input, "bad-usage", "--offline and --network contradict each other", "drop one"};
+    }
+    m_options.output = m_output;
+    Workspace workspace{load_one_cell(m_recipe, m_cells), m_options, progress};
+    m_shell.log = cell_folder(m_output, workspace.recipe()) / "build.log";
+    m_shell.keep_stdout = json;
+    const int status = enter_shell(workspace, m_shell);
+    report.set("status", status);
+    if (status != 0) {
+      throw Error{static_cast<ExitCode>(status), "command-failed",
+                  fmt::format("the command ended with status {}", status), "read what it printed"};
+    }
+  }
+
+private:
+  std::string m_recipe;
+  std::string m_output = default_output;
+  WorkspaceOptions m_options;
+  CellChoice m_cells;
+  ShellOptions m_shell;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_shell_command() { return std::make_unique<ShellCommand>(); }
+
+}  // namespace cuimg

@@ -1,0 +1,1 @@
+cuimg_library(doctor cuimg_engine cuimg_oci cuimg_packages cuimg_schedule cuimg_source)

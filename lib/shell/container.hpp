@@ -1,0 +1,12 @@
+#pragma once
+
+#include "shell/shell.hpp"
+
+namespace cuimg {
+
+// Runs `argv` in a container of `image`, on the user's own streams and with the compile cache. The container is
+// removed however that ends.
+[[nodiscard]] int run_in_container(const Engine& engine, const std::string& image, const std::vector<std::string>& argv,
+                                   const ShellOptions& options);
+
+}  // namespace cuimg

@@ -1,0 +1,1 @@
+cuimg_library(standalone cuimg_dockerfile cuimg_packages cuimg_report)

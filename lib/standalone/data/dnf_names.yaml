@@ -1,0 +1,4 @@
+# What the dnf family calls the packages that a standalone Dockerfile fetches with, where apt has another name.
+libarchive-tools: bsdtar
+openssh-client: openssh-clients
+python3-pip: python3.12-pip  # its default Python is too old for rattler

@@ -1,0 +1,126 @@
+#include "standalone/instructions.hpp"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "data/data.hpp"
+#include "dockerfile/lists.hpp"
+#include "report/error.hpp"
+#include "text/text.hpp"
+
+namespace cuimg::standalone {
+namespace {
+
+constexpr std::size_t longest_command = 110;
+
+// The dnf family's names for what the tools stage asks for, where they are not apt's.
+Words for_dnf(Words packages) {
+  const auto names = YAML::Load(std::string{data::read("lib/standalone/data/dnf_names.yaml")});
+  for (auto& package : packages) {
+    package = text::replace_all(names[package].as<std::string>(package), "=", "-");
+  }
+  return packages;
+}
+
+bool is_plain_path(const std::string& path) { return RE2::FullMatch(path, R"([\w./][\w./+-]*)"); }
+
+}  // namespace
+
+std::string to_string(const Run& run) {
+  if (run.commands.empty()) {
+    return "";
+  }
+  const auto commands = text::join(run.commands, " \\\n    && ");
+  auto accepted = run.accepted;
+  if (text::contains(commands, "printf")) {
+    accepted.emplace_back("SC1003,SC2016");  // quotes are there to keep \ and $ as they are
+  }
+  const auto* argument = text::contains(commands, "${TORCH_INDEX:") ? "ARG TORCH_INDEX\n" : "";
+  return fmt::format("{}{}RUN {}{}\n", argument,
+                     accepted.empty() ? "" : "# hadolint ignore=" + text::join(accepted, ",") + "\n",
+                     run.mounts.empty() ? "" : text::join(run.mounts, " ") + " \\\n    ", commands);
+}
+
+std::string with_arguments(const std::string& command, const Words& arguments) {
+  Words words{command};
+  std::ranges::transform(arguments, std::back_inserter(words), text::shell_quote);
+  const auto line = text::join(words, " ");
+  return line.size() <= longest_command ? line : text::join(words, " \\\n        ");
+}
+
+std::string write_lines(const Words& lines, const std::string& file) {
+  return with_arguments(R"(printf '%s\n')", lines) + " >" + file;
+}
+
+std::string write_script(const std::string& name) {
+  return write_lines(text::split(data::read("lib/standalone/data/" + name), "\n"), "/opt/tools/" + name);
+}
+
+Run pip_install(const std::string& program, const Pins& pins, const Words& requirements) {
+  auto command = program + " --no-cache-dir";
+  const auto wanted = pins.empty() ? requirements : text::split(requirement_list(pins), "\n");
+  if (std::string flavour; RE2::PartialMatch(text::join(wanted, "\n"), R"((?m)^torch==\S+\+(cu\d+|cpu))", &flavour)) {
+    command += fmt::format(R"( --extra-index-url "${{TORCH_INDEX:-https://download.pytorch.org/whl}}/{}")", flavour);
+  }
+  if (!pins.empty()) {
+    return {{pip_secret}, {write_lines(wanted, "/tmp/pins"), command + " --no-deps --require-hashes -r /tmp/pins"}};
+  }
+  return wanted.empty() ? Run{} : Run{{pip_secret}, {with_arguments(command, wanted)}, {"DL3013"}};
+}
+
+bool uses_apt(const std::string& distro) { return distro.starts_with("debian") || distro.starts_with("ubuntu"); }
+
+std::string system_install(const std::string& distro, const Words& packages, const Pins& pins) {
+  if (packages.empty()) {
+    return "";
+  }
+  auto versioned = packages;
+  for (auto& package : versioned) {
+    if (const auto pin = std::ranges::find(pins, package, &Pin::name); pin != pins.end()) {
+      package += "=" + pin->version;
+    }
+  }
+  const auto apt = fmt::format(R"(apt-get update \
+    && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
+        {} \
+    && rm -rf /var/lib/apt/lists/*)",
+                               text::join(versioned, " "));
+  const auto dnf = fmt::format("dnf install -y {} && dnf clean all", text::join(for_dnf(versioned), " "));
+  if (!distro.empty() && !uses_apt(distro)) {
+    return to_string({{}, {dnf}, {"DL3041"}});
+  }
+  const auto either = fmt::format("if command -v apt-get; then {}; \\\n    else {}; fi", apt, dnf);
+  return to_string({{"--mount=type=secret,id=apt,target=/etc/apt/sources.list.d/secret.list"},
+                    {distro.empty() ? either : apt},
+                    {distro.empty() ? "DL3008,DL3040,DL3041" : "DL3008"}});
+}
+
+// Engines read a source three times: as JSON, as a word with quotes and variables, and as a pattern.
+std::string copy_instruction(const fs::path& from, const std::string& to) {
+  auto name = from.string();
+  if (is_plain_path(name)) {
+    return fmt::format("COPY {} {}\n", name, to);
+  }
+  if (RE2::PartialMatch(name, R"([\\\x00-\x1f])")) {
+    throw Error{ExitCode::bad_input, "invalid-recipe", fmt::format("a Dockerfile cannot name the path '{}'", name),
+                "rename it, or use `cuimg render -o DIR`"};
+  }
+  RE2::GlobalReplace(&name, R"([\[*?])", R"([\0])");
+  RE2::GlobalReplace(&name, R"([$"' ])", R"(\\\0)");
+  return fmt::format("COPY {}\n", nlohmann::json::array({name, to}).dump());
+}
+
+std::string workdir_instruction(const fs::path& folder) {
+  auto name = folder.string();
+  if (is_plain_path(name)) {
+    return fmt::format("WORKDIR {}\n", name);
+  }
+  RE2::GlobalReplace(&name, R"([$"\\])", R"(\\\0)");
+  return fmt::format("WORKDIR \"{}\"\n", name);
+}
+
+}  // namespace cuimg::standalone

@@ -1,0 +1,159 @@
+"""What `render` prints and writes, built by the engines themselves."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+import pytest
+from lab import EXAMPLE, REPOSITORY, SLIM, commit, git, server, set_keys
+
+ODD = """it's "$(id)" `id` <<EOF #"""
+
+
+def render(lab, folder, *arguments, **options):
+    result = lab.cuimg(folder, "render", "recipe.yaml", *arguments, **options)
+    assert result.code == 0, result
+    return result
+
+
+def lint(dockerfile):
+    hadolint = shutil.which("hadolint", path=f"{Path(sys.executable).parent}:{os.environ['PATH']}")
+    linted = subprocess.run([hadolint, "--no-color", "-"], input=dockerfile, capture_output=True, text=True)
+    assert linted.returncode == 0, linted.stdout
+
+
+def build(lab, engine, context, *flags):
+    own = ["--runtime=runc", "--tls-verify=false", "--force-rm"] if engine == "buildah" else []
+    lab.run("env", "DOCKER_BUILDKIT=1", engine, "build", *own, *flags, context)
+
+
+def build_standalone(lab, engine, folder, dockerfile, *flags):
+    """With this host's mirror of Debian and its certificates, which the lab's bases lack."""
+    lint(dockerfile)
+    (folder.parent / "Dockerfile").write_text(dockerfile)
+    sources = lab.run("apt-get", "indextargets", "--format", "deb $(REPO_URI) $(RELEASE) main", "Origin: Debian")
+    (folder.parent / "apt.list").write_text("\n".join(sorted(set(sources.splitlines()))) + "\n")
+    secrets = {"apt": folder.parent / "apt.list", "ca": "/etc/ssl/certs/ca-certificates.crt"}
+    given = [f"--secret=id={name},src={file}" for name, file in secrets.items()]
+    build(lab, engine, folder, "--network=host", "-f", folder.parent / "Dockerfile", *given, *flags)
+
+
+def audited(lab, folder):
+    (wheel,) = folder.glob("*.whl")
+    result = lab.cuimg(folder, "audit", wheel, "--archs", "8.0,9.0")
+    assert result.code == 0, result
+    assert "manylinux" in wheel.name
+
+
+@pytest.mark.parametrize("golden", sorted((REPOSITORY / "tests/standalone").glob("*.Dockerfile")), ids=lambda f: f.stem)
+def test_hadolint_passes(golden):
+    lint(golden.read_text())
+
+
+def test_it_needs_no_lock_engine_or_network(bare_lab, tmp_path):
+    set_keys(tmp_path, name="x", base=SLIM, source={"git": "https://me:hunter2@git.test/x.git"}, archs=[9.0])
+    result = render(bare_lab, tmp_path, prefix=[shutil.which("unshare"), "--net"], env={"PATH": "/none"})
+    assert "Not pinned" in result.report["dockerfile"]
+    assert result.ids == ["not-in-dockerfile"]
+    assert [file.name for file in tmp_path.iterdir()] == ["recipe.yaml"]
+
+
+def test_a_current_lock_pins_and_a_stale_one_is_named(lab, example, tmp_path):
+    folder = lab.project(EXAMPLE, tmp_path)
+    lock = (folder / "recipe.lock").read_text()
+    pinned = render(lab, folder).report["dockerfile"]
+    lint(pinned)
+    for line in lock.splitlines():
+        if line.rstrip().endswith("}") and (".whl," in line or "name: python," in line):
+            assert line.split("sha256: ")[1].strip('"')[:64] in pinned
+
+    set_keys(folder, archs=[8.6])
+    stale = render(lab, folder)
+    assert stale.ids == ["stale-lock"]
+    assert "--hash" not in stale.report["dockerfile"]
+    assert (folder / "recipe.lock").read_text() == lock
+
+
+def test_a_matrix_has_stages_for_each_cell(bare_lab, tmp_path):
+    set_keys(tmp_path, name="x", base=SLIM, source={"path": "."}, archs=[9.0], matrix={"python": ["3.11", "3.12"]})
+    both = render(bare_lab, tmp_path).report["dockerfile"]
+    lint(both)
+    assert both.count("FROM scratch AS wheel-") == 2
+    one = render(bare_lab, tmp_path, "--cell", "python=3.11").report["dockerfile"]
+    assert "FROM scratch AS wheel\n" in one
+    assert "python=3.11" in one
+    assert "python=3.12" not in one
+
+
+def test_the_full_context_gives_the_wheel_of_build(lab, example, tmp_path):
+    render(lab, example.folder, "-o", tmp_path / "context")
+    build(lab, "buildah", tmp_path / "context", "--network=none", "--target=wheel", f"--output={tmp_path}/out")
+    assert (tmp_path / "out/wheels" / example.wheel.name).read_bytes() == example.wheel.read_bytes()
+
+
+@pytest.mark.long
+def test_pinned_git_with_all_that_a_source_can_have(lab, pushed_base, tmp_path):
+    site = tmp_path / "site"
+    (site / "sub").mkdir(parents=True)
+    (site / "sub/sub.h").write_text("")
+    commit(site / "sub")
+    project = shutil.copytree(EXAMPLE, site / "project" / "py $X", ignore=shutil.ignore_patterns("*.lock", "dist"))
+    with (project / "saxpy.cu").open("a") as source:
+        source.writelines(f'#include "{name}"\n' for name in ("../sub/sub.h", "../a b/sub.h", "new.h"))
+    commit(project.parent)
+    git(project.parent, "submodule", "add", "-q", "../sub", "sub")
+    pinned = commit(project.parent)
+    with tarfile.open(site / "headers.tar.gz", "w:gz") as archive:
+        archive.add(site / "sub/sub.h", "headers-1/sub.h")
+    folder = tmp_path / "recipe"
+    folder.mkdir()
+    (folder / "it's $a [1].patch").write_bytes(b"--- /dev/null\r\n+++ b/py $X/new.h\t\r\n@@ -0,0 +1 @@\r\n+// new\r\n")
+    command = f"""cat >said <<'EOF'\n{ODD}\n\n# kept \\\nEOF\ntest "$(head -n 1 said)" = "$ODD"\ntest $(wc -l <said) = 3
+        pip wheel --no-deps ."""
+
+    with server("web_server.py", site) as web:
+        url = f"http://127.0.0.1:{web['port']}"
+        source = {"git": f"{url}/project/.git", "subdir": "py $X", "patches": ["it's $a [1].patch"]}
+        set_keys(folder, name="saxpy", base=pushed_base, source=source, python="3.12", archs=[8.0, 9.0], build=command)
+        set_keys(folder, downloads=[{"url": f"{url}/headers.tar.gz", "to": "a b", "unpack": True}], env={"ODD": ODD})
+        set_keys(folder, smoke={"import": ["saxpy"]})
+        assert lab.cuimg(folder, "lock", "recipe.yaml").code == 0
+        (project / "saxpy.cu").write_text("#error not the pinned commit")
+        commit(project.parent)
+        dockerfile = render(lab, folder).report["dockerfile"]
+        assert pinned in dockerfile
+        assert "nvidia/cuda@sha256:" in dockerfile
+        build_standalone(lab, "buildah", folder, dockerfile, "--target=wheel", f"--output={tmp_path}/dist")
+    audited(lab, tmp_path / "dist")
+
+
+@pytest.mark.long
+def test_unpinned_sdist_on_debians_image_with_docker(lab, docker, tmp_path):
+    index = tmp_path / "site/saxpy"
+    index.mkdir(parents=True)
+    with tarfile.open(index / "saxpy-1.0.0.tar.gz", "w:gz") as sdist:
+        for name in ("setup.py", "saxpy.cu"):
+            sdist.add(EXAMPLE / name, f"saxpy-1.0.0/{name}")
+    digest = hashlib.sha256((index / "saxpy-1.0.0.tar.gz").read_bytes()).hexdigest()
+    (index / "index.html").write_text(f'<a href="saxpy-1.0.0.tar.gz#sha256={digest}">saxpy-1.0.0.tar.gz</a>')
+    folder = tmp_path / "recipe"
+    folder.mkdir()
+    set_keys(folder, name="saxpy", base=SLIM, source={"pypi": "saxpy==1.0.0"}, archs=[8.0, 9.0], env={"ODD": ODD})
+    set_keys(folder, smoke={"import": ["saxpy"]}, packages={"system": ["bc"], "pip": ["six"]})
+    dockerfile = render(lab, folder).report["dockerfile"]
+
+    # The same release, in place of the image on Docker's registry.
+    lab.run("mmdebstrap", "--quiet", "--variant=apt", "bookworm", tmp_path / "root.tar")
+    lab.run("docker", "import", tmp_path / "root.tar", "debian:bookworm-slim")
+    with server("web_server.py", index.parent) as web:
+        (tmp_path / "pip.conf").write_text(f"[global]\nfind-links = http://127.0.0.1:{web['port']}/saxpy/\n")
+        secret = f"--secret=id=pip,src={tmp_path}/pip.conf"
+        build_standalone(lab, "docker", folder, dockerfile, secret, "--tag=standalone")
+        build_standalone(lab, "docker", folder, dockerfile, secret, "--target=wheel", f"--output={tmp_path}/dist")
+    audited(lab, tmp_path / "dist")
+    script = "python -c 'import saxpy, six' && ! command -v nvcc g++ && test ! -e /etc/pip.conf"
+    lab.run("docker", "run", "--rm", "--network=none", "standalone", "sh", "-c", script)

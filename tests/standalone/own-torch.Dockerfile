@@ -1,0 +1,134 @@
+# ext, from `cuimg render`. It needs a network, and no cuimg or GPU. In the recipe's folder:
+#   docker build --target wheel --output dist -f THIS-FILE ..    gives the wheel
+#   docker build --target image --tag NAME -f THIS-FILE ..       gives an image in which it was imported
+# Use BuildKit (DOCKER_BUILDKIT=1), Buildah or Podman. Optional secrets, as in `--secret id=pip,src=FILE`:
+# pip (a pip.conf), apt (a sources.list), netrc (logins for the source) and ca (more certificates to trust).
+#
+# Without the launcher of `cuimg build`, it lacks:
+# - the compile cache, and the memory budget: lower `--build-arg JOBS` if a compiler is killed
+# - the rewriting of archs that a project hard-codes, and answers to torch.cuda and nvidia-smi
+# - the same bytes from every build, the audit (run `cuimg audit` on the wheel) and the bundle for a GPU
+#
+# Not pinned: there is no current lock. Run `cuimg lock`, and render again.
+
+# The base, with the programs that fetch all else.
+FROM registry.test/team/torch:1 AS tools
+# hadolint ignore=DL3002
+USER 0
+# hadolint ignore=DL3008,DL3040,DL3041
+RUN --mount=type=secret,id=apt,target=/etc/apt/sources.list.d/secret.list \
+    if command -v apt-get; then apt-get update \
+    && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
+        ca-certificates curl git libarchive-tools \
+    && rm -rf /var/lib/apt/lists/*; \
+    else dnf install -y ca-certificates curl git bsdtar && dnf clean all; fi
+RUN --mount=type=secret,id=ca mkdir -p /opt/tools \
+    && { cat /etc/ssl/certs/ca-certificates.crt /etc/pki/tls/certs/ca-bundle.crt /run/secrets/ca 2>/dev/null || :; } \
+        >/opt/tools/ca.pem
+ENV SSL_CERT_FILE=/opt/tools/ca.pem PIP_CERT=/opt/tools/ca.pem GIT_SSL_CAINFO=/opt/tools/ca.pem \
+    PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_ROOT_USER_ACTION=ignore
+
+# The Python that the build and the final image share.
+FROM tools AS python
+
+# The source.
+FROM python AS source
+WORKDIR /src
+COPY ["my\\ \\$ext\\ [[]1]","/src"]
+# hadolint ignore=SC1003,SC2016
+RUN --mount=type=secret,id=netrc,target=/root/.netrc \
+    curl -fsSLg --retry 5 --netrc-optional -o /tmp/download1 https://example.org/eigen.zip \
+    && printf '%s\n' \
+        '#!/bin/sh' \
+        '# unpack.sh ARCHIVE FOLDER: an archive that holds one folder gives the content of that.' \
+        'set -eu' \
+        'tree=$(mktemp -d)' \
+        'bsdtar --no-same-owner -xf "$1" -C "$tree"' \
+        'root=$tree/$(ls -A "$tree")' \
+        '[ -d "$root" ] || root=$tree' \
+        'mkdir -p "$2"' \
+        'cp -a "$root/." "$2"' >/opt/tools/unpack.sh \
+    && sh /opt/tools/unpack.sh /tmp/download1 '/src/third party/eigen'
+
+# The compile.
+FROM python AS compile
+# hadolint ignore=DL3008,DL3040,DL3041
+RUN --mount=type=secret,id=apt,target=/etc/apt/sources.list.d/secret.list \
+    if command -v apt-get; then apt-get update \
+    && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
+        cmake \
+    && rm -rf /var/lib/apt/lists/*; \
+    else dnf install -y cmake && dnf clean all; fi
+RUN python3 -m venv --system-site-packages --without-pip /opt/build
+ENV PATH="/opt/build/bin:$PATH"
+# hadolint ignore=DL3013
+RUN --mount=type=secret,id=pip,target=/etc/pip.conf \
+    python3 -m pip install --no-cache-dir auditwheel build ninja packaging patchelf setuptools wheel 'einops<1'
+ARG JOBS=4
+ENV MAX_JOBS=$JOBS CMAKE_BUILD_PARALLEL_LEVEL=$JOBS
+ENV FORCE_CUDA="1" \
+    TORCH_CUDA_ARCH_LIST="8.0;9.0+PTX" \
+    CUDAARCHS="80-real;90" \
+    SOURCE_DATE_EPOCH="315532800" \
+    PYTHONHASHSEED="0" \
+    LC_ALL="C.UTF-8" \
+    TZ="UTC"
+ENV CUDA_HOME="${CUDA_HOME:-/usr/local/cuda}"
+ENV LIBRARY_PATH="$CUDA_HOME/lib64/stubs${LIBRARY_PATH:+:$LIBRARY_PATH}"
+# The driver's stubs under their run-time names, for the linker and the import check; and an answer to -arch=native.
+# hadolint ignore=SC1003,SC2016
+RUN mkdir /stubs && echo /stubs >>/etc/ld.so.conf \
+    && find "$CUDA_HOME/lib64/" \( -name libcuda.so -o -name libnvidia-ml.so \) \
+        -execdir cp {} /stubs/{}.1 \; \
+    && printf '%s\n' '#!/bin/sh' 'printf 80,90' >/tmp/query \
+    && install /tmp/query "$CUDA_HOME/bin/__nvcc_device_query"
+COPY --from=source /src /src
+WORKDIR /src/
+# hadolint ignore=SC1003,SC2016
+RUN --mount=type=secret,id=pip,target=/etc/pip.conf \
+    printf '%s\n' \
+        '"""requirements.py [wheel]: installs what the project declares, and what its backend asks for. torch stays."""' \
+        'import re' \
+        'import subprocess' \
+        'import sys' \
+        'from importlib.util import find_spec' \
+        'from pathlib import Path' \
+        'import build' \
+        'def install(wanted: "set[str]") -> None:' \
+        '    others = [line for line in wanted if not (re.match(r"torch(?![\w.-])", line) and find_spec("torch"))]' \
+        '    subprocess.run([sys.executable, "-m", "pip", "install", "--no-cache-dir", "pip", *others], check=True)' \
+        'if Path("pyproject.toml").exists():' \
+        '    install(build.ProjectBuilder(".").build_system_requires)' \
+        'for kind in sys.argv[1:]:' \
+        '    install(build.ProjectBuilder(".").get_requires_for_build(kind))' >/opt/tools/requirements.py \
+    && python3 /opt/tools/requirements.py
+# hadolint ignore=SC1003,SC2016
+RUN printf '%s\n' './build.sh "$X" \' '  --wheel' '' >/tmp/build.sh \
+    && mkdir /wheels \
+    && CUIMG_WHEEL_DIR=/wheels PIP_NO_BUILD_ISOLATION=0 bash -e /tmp/build.sh \
+    && if [ -z "$(ls /wheels)" ]; \
+        then find /src -name '*.whl' -newer /tmp/build.sh -exec cp {} /wheels \; ; fi
+# The manylinux tag, where it can be had. The driver's, the toolkit's and torch's libraries stay outside.
+RUN for name in cuda cublas cudnn cufft cufile cupti curand cusolver cusparse nccl npp nv c10 torch; \
+        do set -- "$@" "--exclude=lib$name*"; done \
+    && mkdir /out && for wheel in /wheels/*.whl; \
+        do auditwheel repair --wheel-dir /out "$@" "$wheel" || cp "$wheel" /out || exit; done
+
+FROM scratch AS wheel
+COPY --from=compile /out /
+
+# The wheel and its requirements, installed to one side.
+FROM python AS installed
+COPY --from=compile /out /wheels
+# hadolint ignore=DL3013
+RUN --mount=type=secret,id=pip,target=/etc/pip.conf \
+    python3 -m pip install --root /install --no-cache-dir /wheels/*.whl 'einops<1'
+
+# What the wheel runs on.
+FROM registry.test/team/torch:1 AS runtime
+
+FROM runtime AS image
+COPY --from=installed /install /
+# The import check. Only here are the stubs on the loader's path.
+RUN --mount=type=bind,from=compile,source=/stubs,target=/stubs \
+    LD_LIBRARY_PATH="/stubs${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" python3 -IB -c 'import torch, ext'

@@ -1,0 +1,92 @@
+#include "standalone/standalone.hpp"
+
+#include <random>
+
+#include "process/process.hpp"
+#include "standalone/instructions.hpp"
+#include "support/sample_lock.hpp"
+#include "support/support.hpp"
+#include "text/text.hpp"
+
+using namespace cuimg;
+using Catch::Contains;
+using Kind = SourceSpec::Kind;
+
+namespace {
+
+Recipe sample_recipe() {
+  return {.file = "/team/recipes/ext.yaml",
+          .name = "ext",
+          .base = "nvidia/cuda:13.0.1-devel-ubuntu24.04",
+          .source = {.kind = Kind::git,
+                     .location = "https://example.org/team/project.git",
+                     .ref = "main",
+                     .subdir = "python",
+                     .patches = {"/team/recipes/fix.patch"}},
+          .downloads = {{.url = "https://example.org/eigen.zip", .to = "third party/eigen", .unpack = true}},
+          .python = "3.10",
+          .torch = "2.11.0+cu128",
+          .archs = parse_archs("8.0 9.0+PTX"),
+          .system_packages = {"cmake"},
+          .pip_packages = {"einops<1"},
+          .smoke_imports = {"ext"}};
+}
+
+Standalone unpinned(const Recipe& recipe) { return render_standalone({{recipe}}); }
+
+}  // namespace
+
+TEST_CASE("pinned, on a registry's images") {
+  test::check_golden("tests/standalone/pinned.Dockerfile",
+                     render_standalone({{sample_recipe(), test::sample_lock()}}).dockerfile);
+}
+
+TEST_CASE("unpinned, on an assembled base") {
+  auto recipe = sample_recipe();
+  recipe.base = "debian12-cuda13.0-slim";
+  recipe.source = {.kind = Kind::pypi, .location = "ext==1.2"};
+  recipe.downloads.clear();
+  test::check_golden("tests/standalone/assembled.Dockerfile", unpinned(recipe).dockerfile);
+}
+
+TEST_CASE("with the image's own torch, on a system that is not known") {
+  auto recipe = sample_recipe();
+  recipe.base = "registry.test/team/torch:1";
+  recipe.torch = "base";
+  recipe.source = {.kind = Kind::path, .location = "/team/my $ext [1]"};
+  recipe.build = "./build.sh \"$X\" \\\n  --wheel\n";
+  test::check_golden("tests/standalone/own-torch.Dockerfile", unpinned(recipe).dockerfile);
+}
+
+TEST_CASE("logins and tokens are left out, and named") {
+  auto recipe = sample_recipe();
+  recipe.source.location = "https://me:hunter2@example.org/project.git";
+  recipe.downloads.front().url += "?token=hunter2";
+  recipe.env["INDEX"] = "https://me:hunter2@example.org/simple";
+  recipe.build = "curl https://hunter2@example.org/";
+  const auto rendered = unpinned(recipe);
+  CHECK_THAT(rendered.dockerfile, !Contains("hunter2") && Contains("id=download1,required=true"));
+  CHECK(rendered.findings.size() == 4);
+
+  recipe.source.location = "ssh://git:hunter2@example.org/project.git";
+  CHECK_THAT(unpinned(recipe).dockerfile, Contains("ssh://git@example.org/project.git") && Contains("type=ssh"));
+}
+
+TEST_CASE("the memory that the recipe allows bounds the jobs") {
+  auto recipe = sample_recipe();
+  recipe.jobs = {.max = 8, .memory = 13ULL << 30};
+  CHECK_THAT(unpinned(recipe).dockerfile, Contains("ARG JOBS=3\n"));
+}
+
+TEST_CASE("any lines reach their file as they are") {
+  const std::vector<std::string> pieces{"'", "\"", "\\", "$(id)", "`", " ", "#", "%s", "<<EOF", "é", "-", "\t", "a"};
+  std::mt19937 random{1};
+  standalone::Words lines(200);
+  for (auto& line : lines) {
+    for (auto length = random() % 6; length > 0; --length) {
+      line += pieces[random() % pieces.size()];
+    }
+  }
+  const auto command = standalone::write_lines(lines, "/dev/stdout");
+  CHECK(run({.argv = {"sh", "-c", command}}).out == text::join(lines, "\n") + "\n");
+}
