@@ -66,7 +66,7 @@ std::string render_workflow(const WorkflowOptions& options) {
   if (night.target.starts_with(pages_scheme)) {
     require_form("--to", night.target, R"(pages://\w[\w-]*([./][\w-]+)*)", "pages://gh-pages");
     branch = night.target.substr(pages_scheme.size());
-    night.target = "../cuimg-index";  // beside the checkout, which may be a recipe's source
+    night.target = "../cuimg+index";  // beside the checkout, whose name can have no +
   }
   check_night(night, !options.gpu_runner.empty(), "--gpu-runner");
   require_form("--schedule", options.schedule, R"(([\w*/,-]+ +){4}[\w*/,-]+)", "'17 3 * * *'");
