@@ -27,7 +27,7 @@ public:
       words = dashes == argv.end() ? given : std::vector<std::string>{dashes + 1, argv.end()};
       return true;
     };
-    m_app.add_option(name, take, help)->expected(-1)->allow_extra_args()->type_name("");
+    m_app.add_option(name, take, help)->allow_extra_args()->take_all()->type_name("");
   }
   void option(const std::string& names, std::string& value, const std::string& help) override {
     m_app.add_option(names, value, help)->capture_default_str();
