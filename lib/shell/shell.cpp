@@ -8,7 +8,6 @@
 #include <nlohmann/json.hpp>
 
 #include "context/context.hpp"
-#include "context/inputs.hpp"
 #include "context/stages.hpp"
 #include "dockerfile/dockerfile.hpp"
 #include "fetch/python_index.hpp"
@@ -54,9 +53,11 @@ nlohmann::json failed_command(const fs::path& log) {
 }
 
 // Gives the image's id, in hex.
-std::string build_environment(Workspace& workspace, const Lock& lock) {
+std::string build_environment(Workspace& workspace, const Lock& lock, const nlohmann::json& session) {
   const auto& recipe = workspace.recipe();
-  StageRunner{workspace, lock, workspace.store().home() / "logs" / (full_name(recipe) + "-shell.log")}.prepare();
+  StageRunner{workspace, lock, workspace.store().home() / "logs" / (full_name(recipe) + "-shell.log")}.prepare(
+      {.jobs = recipe.jobs, .outer_limit = machine_budget().outer_limit, .limit_log = false});
+  write_file(workspace.context() / "shell.json", session.dump());
   workspace.progress().stage("Entering the build's environment");
   const auto outcome =
       workspace.engine().build({.context = workspace.context(),
@@ -79,12 +80,8 @@ int enter_shell(Workspace& workspace, ShellOptions options) {
   require_host(recipe.platform, "a shell");
   workspace.progress().stage("Locking " + recipe.name);
   const auto lock = lock_as_far_as_possible(workspace, options.log);
-  prepare_inputs(workspace, lock);
-  write_context(workspace, lock,
-                {.jobs = recipe.jobs, .outer_limit = machine_budget().outer_limit, .limit_log = false});
   const nlohmann::json session{{"failed", failed_command(options.log)}, {"network", options.network}};
-  write_file(workspace.context() / "shell.json", session.dump());
-  const auto image = build_environment(workspace, lock);
+  const auto image = build_environment(workspace, lock, session);
 
   std::vector<std::string> argv{
       lock.packages.contains(pin_set::python) ? fmt::format("{}/bin/python3", python_prefix) : "python3", "-B",

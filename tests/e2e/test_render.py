@@ -27,7 +27,7 @@ def lint(dockerfile):
 
 
 def build(lab, engine, context, *flags):
-    own = ["--runtime=runc", "--tls-verify=false", "--force-rm"] if engine == "buildah" else []
+    own = ["--runtime=runc", "--tls-verify=false"] if engine == "buildah" else []
     lab.run("env", "DOCKER_BUILDKIT=1", engine, "build", *own, *flags, context)
 
 
