@@ -1,6 +1,7 @@
 #include "shell/container.hpp"
 
 #include <fmt/core.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <random>
@@ -33,6 +34,13 @@ private:
   Invocation m_remover;
 };
 
+// Podman's own limits can be more than this process may have, and the container then does not start.
+std::string own_limit(const std::string& name, int resource) {
+  rlimit limit{};
+  getrlimit(resource, &limit);
+  return fmt::format("--ulimit={0}={1}:{1}", name, static_cast<std::int64_t>(limit.rlim_max));  // -1 for none
+}
+
 Arguments shared_flags(const Engine& engine, const ShellOptions& options, int output) {
   Arguments flags{"run", options.network ? "--network=host" : "--network=none",
                   fmt::format("--tty={}", isatty(STDIN_FILENO) != 0 && isatty(output) != 0)};
@@ -59,7 +67,7 @@ int run_in_container(const Engine& engine, const std::string& image, const Argum
     append(arguments, {"--", container.name()});
   } else {
     if (!engine.is_docker()) {
-      arguments.push_back(proxy);
+      append(arguments, {proxy, own_limit("nofile", RLIMIT_NOFILE), own_limit("nproc", RLIMIT_NPROC)});
     }
     // A signal ends the client, and removing the container ends the command: as process 1 it would ignore the signal.
     append(arguments, {"--interactive", "--sig-proxy=false", "--stop-timeout=0", "--entrypoint=", "--name",

@@ -99,17 +99,17 @@ std::string system_install(const std::string& distro, const Words& packages, con
                     {distro.empty() ? "DL3008,DL3040,DL3041" : "DL3008"}});
 }
 
-// Engines read a source three times: as JSON, as a word with quotes and variables, and as a pattern.
+// Engines read a source as JSON, then as a word with quotes and variables, then as a pattern, which Buildah cannot
+// be made to take literally.
 std::string copy_instruction(const fs::path& from, const std::string& to) {
   auto name = from.string();
   if (is_plain_path(name)) {
     return fmt::format("COPY {} {}\n", name, to);
   }
-  if (RE2::PartialMatch(name, R"([\\\x00-\x1f])")) {
+  if (RE2::PartialMatch(name, R"([\[*?\\\x00-\x1f])")) {
     throw Error{ExitCode::bad_input, "invalid-recipe", fmt::format("a Dockerfile cannot name the path '{}'", name),
                 "rename it, or use `cuimg render -o DIR`"};
   }
-  RE2::GlobalReplace(&name, R"([\[*?])", R"([\0])");
   RE2::GlobalReplace(&name, R"([$"' ])", R"(\\\0)");
   return fmt::format("COPY {}\n", nlohmann::json::array({name, to}).dump());
 }

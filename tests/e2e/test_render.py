@@ -111,13 +111,13 @@ def test_pinned_git_with_all_that_a_source_can_have(lab, pushed_base, tmp_path):
         archive.add(site / "sub/sub.h", "headers-1/sub.h")
     folder = tmp_path / "recipe"
     folder.mkdir()
-    (folder / "it's $a [1].patch").write_bytes(b"--- /dev/null\r\n+++ b/py $X/new.h\t\r\n@@ -0,0 +1 @@\r\n+// new\r\n")
+    (folder / "it's $a.patch").write_bytes(b"--- /dev/null\r\n+++ b/py $X/new.h\t\r\n@@ -0,0 +1 @@\r\n+// new\r\n")
     command = f"""cat >said <<'EOF'\n{ODD}\n\n# kept \\\nEOF\ntest "$(head -n 1 said)" = "$ODD"\ntest $(wc -l <said) = 3
         pip wheel --no-deps ."""
 
     with server("web_server.py", site) as web:
         url = f"http://127.0.0.1:{web['port']}"
-        source = {"git": f"{url}/project/.git", "subdir": "py $X", "patches": ["it's $a [1].patch"]}
+        source = {"git": f"{url}/project/.git", "subdir": "py $X", "patches": ["it's $a.patch"]}
         set_keys(folder, name="saxpy", base=pushed_base, source=source, python="3.12", archs=[8.0, 9.0], build=command)
         set_keys(folder, downloads=[{"url": f"{url}/headers.tar.gz", "to": "a b", "unpack": True}], env={"ODD": ODD})
         set_keys(folder, smoke={"import": ["saxpy"]})

@@ -161,8 +161,8 @@ RUN --mount=type=secret,id=pip,target=/etc/pip.conf \
         '    subprocess.run([sys.executable, "-m", "pip", "install", "--no-cache-dir", "pip", *others], check=True)' \
         'if Path("pyproject.toml").exists():' \
         '    install(build.ProjectBuilder(".").build_system_requires)' \
-        'for kind in sys.argv[1:]:' \
-        '    install(build.ProjectBuilder(".").get_requires_for_build(kind))' >/opt/tools/requirements.py \
+        'if "wheel" in sys.argv:' \
+        '    install(build.ProjectBuilder(".").get_requires_for_build("wheel"))' >/opt/tools/requirements.py \
     && python3 /opt/tools/requirements.py wheel
 RUN python3 -m build --wheel --no-isolation --skip-dependency-check --outdir /wheels
 # The manylinux tag, where it can be had. The driver's, the toolkit's and torch's libraries stay outside.

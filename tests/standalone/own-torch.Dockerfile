@@ -34,7 +34,7 @@ FROM tools AS python
 # The source.
 FROM python AS source
 WORKDIR /src
-COPY ["my\\ \\$ext\\ [[]1]","/src"]
+COPY ["my\\ \\$ext","/src"]
 # hadolint ignore=SC1003,SC2016
 RUN --mount=type=secret,id=netrc,target=/root/.netrc \
     curl -fsSLg --retry 5 --netrc-optional -o /tmp/download1 https://example.org/eigen.zip \
@@ -99,8 +99,8 @@ RUN --mount=type=secret,id=pip,target=/etc/pip.conf \
         '    subprocess.run([sys.executable, "-m", "pip", "install", "--no-cache-dir", "pip", *others], check=True)' \
         'if Path("pyproject.toml").exists():' \
         '    install(build.ProjectBuilder(".").build_system_requires)' \
-        'for kind in sys.argv[1:]:' \
-        '    install(build.ProjectBuilder(".").get_requires_for_build(kind))' >/opt/tools/requirements.py \
+        'if "wheel" in sys.argv:' \
+        '    install(build.ProjectBuilder(".").get_requires_for_build("wheel"))' >/opt/tools/requirements.py \
     && python3 /opt/tools/requirements.py
 # hadolint ignore=SC1003,SC2016
 RUN printf '%s\n' './build.sh "$X" \' '  --wheel' '' >/tmp/build.sh \

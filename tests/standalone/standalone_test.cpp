@@ -53,7 +53,7 @@ TEST_CASE("with the image's own torch, on a system that is not known") {
   auto recipe = sample_recipe();
   recipe.base = "registry.test/team/torch:1";
   recipe.torch = "base";
-  recipe.source = {.kind = Kind::path, .location = "/team/my $ext [1]"};
+  recipe.source = {.kind = Kind::path, .location = "/team/my $ext"};
   recipe.build = "./build.sh \"$X\" \\\n  --wheel\n";
   test::check_golden("tests/standalone/own-torch.Dockerfile", unpinned(recipe).dockerfile);
 }
@@ -70,6 +70,12 @@ TEST_CASE("logins and tokens are left out, and named") {
 
   recipe.source.location = "ssh://git:hunter2@example.org/project.git";
   CHECK_THAT(unpinned(recipe).dockerfile, Contains("ssh://git@example.org/project.git") && Contains("type=ssh"));
+}
+
+TEST_CASE("a local path that engines would take for a pattern is refused") {
+  auto recipe = sample_recipe();
+  recipe.source.patches = {"/team/recipes/fix[1].patch"};
+  CHECK(test::error_of([&] { unpinned(recipe); }).finding().id == "invalid-recipe");
 }
 
 TEST_CASE("the memory that the recipe allows bounds the jobs") {

@@ -16,5 +16,5 @@ def install(wanted: "set[str]") -> None:
 
 if Path("pyproject.toml").exists():
     install(build.ProjectBuilder(".").build_system_requires)
-for kind in sys.argv[1:]:
-    install(build.ProjectBuilder(".").get_requires_for_build(kind))
+if "wheel" in sys.argv:
+    install(build.ProjectBuilder(".").get_requires_for_build("wheel"))
