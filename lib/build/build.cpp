@@ -13,7 +13,6 @@
 #include "packages/pins.hpp"
 #include "provenance/provenance.hpp"
 #include "report/always.hpp"
-#include "schedule/budget.hpp"
 #include "sharedcache/shared_cache.hpp"
 #include "text/text.hpp"
 
@@ -89,11 +88,6 @@ private:
     options.limit_log = m_workspace.engine().is_docker();
     options.reuse_layer = false;
     options.shard = m_options.sharing.shard;
-    if (!m_workspace.engine().is_docker()) {  // the others start the container in this process's cgroups
-      const auto budget = budget_for_container();
-      options.jobs.max = options.jobs.max == 0 ? budget.jobs : options.jobs.max;
-      options.outer_limit = budget.outer_limit;
-    }
     stages.prepare(options);
     if (!m_shared) {
       return stages.compile();

@@ -12,12 +12,6 @@ namespace {
 
 constexpr std::uint64_t most_shards = 256;
 
-void require_usage(bool holds, const std::string& message, const std::string& fix) {
-  if (!holds) {
-    throw Error{ExitCode::bad_input, "bad-usage", message, fix};
-  }
-}
-
 // As --name=value, so that no value is taken for an option. An empty one is left out.
 std::string option_word(const std::string& name, const std::string& value) {
   return value.empty() ? "" : shell_words({fmt::format("--{}={}", name, value)});

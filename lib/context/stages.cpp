@@ -10,6 +10,7 @@
 #include "explain/explain.hpp"
 #include "report/always.hpp"
 #include "report/error.hpp"
+#include "schedule/budget.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -20,7 +21,12 @@ StageRunner::StageRunner(Workspace& workspace, const Lock& lock, fs::path log)
   m_log.open(m_log_path);
 }
 
-void StageRunner::prepare(const CompileOptions& options) {
+void StageRunner::prepare(CompileOptions options) {
+  if (!m_workspace.engine().is_docker()) {  // the others start their containers in this process's cgroups
+    const auto budget = budget_for_container();
+    options.jobs.max = options.jobs.max == 0 ? budget.jobs : options.jobs.max;
+    options.outer_limit = budget.outer_limit;
+  }
   const auto is_made = [&](const SharedStage& shared) { return m_workspace.engine().has_image(shared.image); };
   auto stages = shared_stages(m_lock);
   std::erase_if(stages, is_made);
@@ -85,8 +91,8 @@ BuildOutcome StageRunner::build(BuildRequest request) {
   request.context = m_workspace.context();
   request.on_line = [this](std::string_view line) { show(line); };
   auto outcome = m_workspace.engine().build(request);
-  // Buildah goes through all images of its storage, and stumbles when another build removes one meanwhile.
-  static const RE2 lost_a_race{R"((?m)^Error: .*(layer|image) not known$)"};
+  // Buildah goes through all images of its storage, and stumbles when another build removes or uses one meanwhile.
+  static const RE2 lost_a_race{R"((?m)^Error: .*((layer|image) not known|image is in use by a container)$)"};
   for (int retries = 2; retries > 0 && !outcome.succeeded && RE2::PartialMatch(outcome.last_output, lost_a_race);
        --retries) {
     outcome = m_workspace.engine().build(request);

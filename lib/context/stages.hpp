@@ -14,7 +14,7 @@ public:
   StageRunner(Workspace& workspace, const Lock& lock, fs::path log);
 
   // Writes the context. Only for the shared stages that the engine lacks does it fetch packages, and it makes those.
-  void prepare(const CompileOptions& options);
+  void prepare(CompileOptions options);
 
   // Returns the folder with the compile stage's results, which the two calls below go on from.
   fs::path compile();

@@ -9,15 +9,12 @@
 #include "text/text.hpp"
 
 namespace cuimg {
-namespace {
 
 void require_usage(bool holds, const std::string& problem, const std::string& fix) {
   if (!holds) {
     throw Error{ExitCode::bad_input, "bad-usage", problem, fix};
   }
 }
-
-}  // namespace
 
 Phase parse_phase(const std::string& text) {
   static const std::map<std::string, Phase> phases{{"", Phase::all},

@@ -1,1 +1,1 @@
-cuimg_library(shell cuimg_resolve cuimg_schedule)
+cuimg_library(shell cuimg_resolve)

@@ -13,7 +13,6 @@
 #include "fetch/python_index.hpp"
 #include "process/interrupt.hpp"
 #include "resolve/locker.hpp"
-#include "schedule/budget.hpp"
 #include "shell/container.hpp"
 
 namespace cuimg {
@@ -56,7 +55,7 @@ nlohmann::json failed_command(const fs::path& log) {
 std::string build_environment(Workspace& workspace, const Lock& lock, const nlohmann::json& session) {
   const auto& recipe = workspace.recipe();
   StageRunner{workspace, lock, workspace.store().home() / "logs" / (full_name(recipe) + "-shell.log")}.prepare(
-      {.jobs = recipe.jobs, .outer_limit = machine_budget().outer_limit, .limit_log = false});
+      {.jobs = recipe.jobs, .limit_log = false});
   write_file(workspace.context() / "shell.json", session.dump());
   workspace.progress().stage("Entering the build's environment");
   const auto outcome =

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <set>
@@ -205,8 +206,8 @@ void smoke_cells(const std::set<fs::path>& folders, Report& report, Progress& pr
   constexpr std::array<std::string_view, 4> worst_first{"failed", "pending", "partial", "passed"};
   auto worst = worst_first.end() - 1;
   auto cells = Json::array();
-  Findings tried;
-  Findings untried;
+  Findings findings;
+  std::map<ExitCode, std::size_t> causes;  // by exit code, the first finding of the first cell that ended with it
   for (const auto& folder : folders) {
     Report cell;
     cell.set("smoke", {{"gpu", "failed"}});
@@ -214,19 +215,20 @@ void smoke_cells(const std::set<fs::path>& folders, Report& report, Progress& pr
     throw_if_interrupted();
     const auto verdict = string_at(cell.get("smoke"), "gpu");
     worst = std::min(worst, std::ranges::find(worst_first, verdict));
+    causes.try_emplace(cell.exit_code(), findings.size());
     for (auto finding : cell.findings()) {
       finding.file = folder;
-      (verdict == "pending" ? untried : tried).push_back(std::move(finding));
+      findings.push_back(std::move(finding));
     }
     cells.push_back({{"folder", folder.string()}, {"smoke", cell.get("smoke")}});
     report.say(fmt::format("{:8} {}", verdict, folder.string()));
   }
-  if (*worst == "pending") {
-    report.fail({ExitCode::unavailable, untried.front()});
-    untried.erase(untried.begin());
+  // A failed run comes before a bundle that cannot be read, and that before a missing GPU.
+  if (const auto cause = causes.lower_bound(ExitCode::failed); cause != causes.end()) {
+    report.fail({cause->first, findings.at(cause->second)});
+    findings.erase(findings.begin() + static_cast<std::ptrdiff_t>(cause->second));
   }
-  report.add(tried);
-  report.add(untried);
+  report.add(findings);
   report.set("smoke", {{"gpu", *worst}});
   report.set("cells", cells);
 }

@@ -39,13 +39,13 @@ def wait_before(event: str, _: Any) -> None:
 
 
 def deferring(spawn: Callable[..., None]) -> Callable[..., None]:
-    def start(compiler: Any, command: list[Any], **options: Any) -> None:
+    def start(compiler: Any, command: list[Any], *arguments: Any, **options: Any) -> None:
         words = list(map(str, command))
         if batch.pool and "-c" in words and batch.sources.intersection(words):
-            batch.running.append(batch.pool.submit(spawn, compiler, words, **options))
+            batch.running.append(batch.pool.submit(spawn, compiler, words, *arguments, **options))
         else:
             batch.wait()
-            spawn(compiler, command, **options)
+            spawn(compiler, command, *arguments, **options)
 
     return start
 
