@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <random>
 
 namespace cuimg {
@@ -35,11 +36,15 @@ private:
 };
 
 // Podman's own limits can be more than this process may have, and the container then does not start.
-std::string own_limit(const std::string& name, int resource) {
+std::string own_limit(const std::string& name, int resource, rlim_t at_most = RLIM_INFINITY) {
   rlimit limit{};
   getrlimit(resource, &limit);
-  return fmt::format("--ulimit={0}={1}:{1}", name, static_cast<std::int64_t>(limit.rlim_max));  // -1 for none
+  return fmt::format("--ulimit={0}={1}:{1}", name,
+                     static_cast<std::int64_t>(std::min(limit.rlim_max, at_most)));  // -1 for none
 }
+
+// Podman lowers its own limit on processes to this.
+rlim_t most_processes() { return std::stoull(read_file("/proc/sys/kernel/pid_max")); }
 
 Arguments shared_flags(const Engine& engine, const ShellOptions& options, int output) {
   Arguments flags{"run", options.network ? "--network=host" : "--network=none",
@@ -67,7 +72,8 @@ int run_in_container(const Engine& engine, const std::string& image, const Argum
     append(arguments, {"--", container.name()});
   } else {
     if (!engine.is_docker()) {
-      append(arguments, {proxy, own_limit("nofile", RLIMIT_NOFILE), own_limit("nproc", RLIMIT_NPROC)});
+      append(arguments,
+             {proxy, own_limit("nofile", RLIMIT_NOFILE), own_limit("nproc", RLIMIT_NPROC, most_processes())});
     }
     // A signal ends the client, and removing the container ends the command: as process 1 it would ignore the signal.
     append(arguments, {"--interactive", "--sig-proxy=false", "--stop-timeout=0", "--entrypoint=", "--name",

@@ -16,10 +16,20 @@ HOST = (".c", ".cc", ".cpp", ".cxx")
 
 
 def deal(count: int) -> dict[str, int]:
-    """Files with like names cost alike, so dealing them in order evens the work. Every shard deals the same way."""
+    """Every shard deals the same way. Not all files are compiled, but those that are have like names. So each round
+    takes the next names in order, and gives its largest file to the shard that has the least.
+    """
     files = [os.path.join(folder, name) for folder, _, names in os.walk(SOURCE) for name in names]
     order = sorted((file for file in files if file.endswith(CUDA + HOST)), key=lambda file: (file.endswith(HOST), file))
-    return {file: index % count + 1 for index, file in enumerate(order)}
+    sizes = {file: os.lstat(file).st_size for file in order}
+    loads = dict.fromkeys(range(1, count + 1), 0)
+    owners = {}
+    for start in range(0, len(order), count):
+        largest_first = sorted(order[start : start + count], key=lambda file: -sizes[file])
+        for file, shard in zip(largest_first, sorted(loads, key=lambda shard: loads[shard])):
+            owners[file] = shard
+            loads[shard] += sizes[file]
+    return owners
 
 
 def events(kind: str) -> list[dict[str, Any]]:
