@@ -171,6 +171,10 @@ std::vector<SharedStage> shared_stages(const Lock& lock) {
   if (has_requirements(lock)) {
     stages.push_back({"required", "what the wheel requires", images.required, required_stage(lock, images)});
   }
+  // No image may get two names, since Buildah writes the newer into the history of what is built on it.
+  for (auto& shared : stages) {
+    shared.dockerfile += set_all("LABEL", {{"cuimg.stage", shared.image}});
+  }
   return stages;
 }
 

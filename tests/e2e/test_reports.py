@@ -22,7 +22,7 @@ def plain_builder(lab, folder, **keys):
     """Gives a function that builds a project with no cuimg, on the same toolkit, and explains the failure."""
     tools = {"pip": ["pip", "setuptools", "ninja"]}
     result = lab.build(lab.project(EXAMPLE, folder, packages=tools, **keys))
-    (devel,) = re.findall(r"FROM (\S+) AS compile", (folder / "dist/Dockerfile").read_text())
+    (devel,) = re.findall(r"FROM (\S+) AS toolchain", (folder / "dist/Dockerfile").read_text())
 
     def cause(project, before="true", flags=()):
         (project.parent / "Dockerfile").write_text(f"""FROM {devel}
