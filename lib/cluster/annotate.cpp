@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 #include <re2/re2.h>
 
+#include <algorithm>
 #include <fstream>
 #include <nlohmann/json.hpp>
-#include <ranges>
 
 #include "cluster/night.hpp"
 #include "process/process.hpp"
@@ -80,7 +80,8 @@ std::string summary_of(const Json& report) {
     wheels += markdown_row({fs::path{wheel.at("path").get<std::string>()}.filename(), wheel.value("gpu", "")});
   }
   std::string findings;
-  for (const auto& finding : report.at("findings") | std::views::take(most_findings_in_summary)) {
+  for (std::size_t index = 0; index < std::min(report.at("findings").size(), most_findings_in_summary); ++index) {
+    const auto& finding = report.at("findings").at(index);
     findings +=
         markdown_row({finding.at("severity"), title_of(finding), finding.at("message"), finding.value("fix", "")});
   }

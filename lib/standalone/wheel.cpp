@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <ranges>
 #include <set>
+#include <sstream>
 
 #include "dockerfile/steps.hpp"
 #include "fetch/archive.hpp"
@@ -64,8 +64,9 @@ std::string build_wheel(const Recipe& recipe) {
     return "RUN python3 -m build --wheel --no-isolation --skip-dependency-check --outdir /wheels\n";
   }
   Words lines;
-  for (const auto line : std::views::split(std::string_view{recipe.build}, '\n')) {
-    lines.emplace_back(line.begin(), line.end());
+  std::istringstream script{recipe.build};
+  for (std::string line; std::getline(script, line);) {
+    lines.push_back(line);
   }
   return to_string({.commands = {write_lines(lines, "/tmp/build.sh"), "mkdir /wheels",
                                  "CUIMG_WHEEL_DIR=/wheels PIP_NO_BUILD_ISOLATION=0 bash -e /tmp/build.sh",
