@@ -103,7 +103,7 @@ RUN --mount=type=secret,id=pip,target=/etc/pip.conf \
         '    install(build.ProjectBuilder(".").get_requires_for_build("wheel"))' >/opt/tools/requirements.py \
     && python3 /opt/tools/requirements.py
 # hadolint ignore=SC1003,SC2016
-RUN printf '%s\n' './build.sh "$X" \' '  --wheel' '' >/tmp/build.sh \
+RUN printf '%s\n' './build.sh "$X" \' '  --wheel' >/tmp/build.sh \
     && mkdir /wheels \
     && CUIMG_WHEEL_DIR=/wheels PIP_NO_BUILD_ISOLATION=0 bash -e /tmp/build.sh \
     && if [ -z "$(ls /wheels)" ]; \
