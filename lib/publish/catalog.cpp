@@ -138,14 +138,14 @@ void Catalog::drop(const std::set<std::string>& files) {
     dropped.erase(dropped.begin(), dropped.end() - most_dropped_names);
   }
   for (auto& [project, wheels] : projects) {
-    const auto gone =
-        std::ranges::stable_partition(wheels, [&](const Listing& wheel) { return !files.contains(wheel.file); });
-    for (const auto& wheel : gone) {
-      leaving.push_back(wheel);
-      dropped.push_back(wheel.file);
-      unfinished.insert(project);
+    for (const auto& wheel : wheels) {
+      if (files.contains(wheel.file)) {
+        leaving.push_back(wheel);
+        dropped.push_back(wheel.file);
+        unfinished.insert(project);
+      }
     }
-    wheels.erase(gone.begin(), gone.end());
+    std::erase_if(wheels, [&](const Listing& wheel) { return files.contains(wheel.file); });
   }
 }
 
