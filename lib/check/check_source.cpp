@@ -129,7 +129,7 @@ private:
           limit.id == "cxx-standard" ? sets("-std") : sets("include") || sets("-I") || !m_recipe.downloads.empty();
       const auto stack = other_stack(m_stack, limit.id);
       add(limit.id, limit.certain && !overruled ? Severity::error : Severity::warning, limit.where, std::move(message),
-          stack + (stack.empty() ? "" : "; or ") + "add a patch to source.patches that " + limit.patch);
+          stack + (stack.empty() ? "" : "; or ") + limit.remedy);
     }
   }
 

@@ -28,7 +28,7 @@ Limit header_limit(const Mention& include, const SourceRules::VersionedHeader& r
           .where = include,
           .certain = include.reach == Reach::surely,
           .breach = breach,
-          .patch = "does without " + include.what};
+          .remedy = "add a patch to source.patches that does without " + include.what};
 }
 
 int standard_of(const Mention& pin) { return std::stoi(pin.what); }
@@ -88,7 +88,8 @@ const Mention& pin_for_torch(const Project& project, const std::vector<Mention>&
   return found == pins.end() ? pins.front() : *found;
 }
 
-void add_standard_limits(std::vector<Limit>& limits, const Project& project, const std::vector<Mention>& includes) {
+void add_standard_limits(std::vector<Limit>& limits, const Project& project, const std::vector<Mention>& includes,
+                         int least) {
   static const RE2 computed{R"((-std[= ](?:c\+\+)?["'{%$]))"};
   const auto pins = pinned_standards(project);
   const auto* torch = surest_include(includes, *source_rules().strict_headers.at("torch"));
@@ -98,8 +99,10 @@ void add_standard_limits(std::vector<Limit>& limits, const Project& project, con
     return;
   }
   const auto add = [&](const Mention& pin, std::string (*breach)(int, const Stack&), bool certain) {
-    limits.push_back({"cxx-standard", pin, certain, std::bind_front(breach, standard_of(pin)),
-                      "changes the standard, or leaves it to the build system"});
+    limits.push_back({"cxx-standard", pin, certain, std::bind_front(breach, std::max(standard_of(pin), least)),
+                      breach == too_new_for_nvcc
+                          ? "add a patch to source.patches that lowers the standard"
+                          : "raise the standard with `cxx_standard`, or with a patch in source.patches"});
   };
   if (torch != nullptr) {
     const auto& pin = pin_for_torch(project, pins);
@@ -124,7 +127,7 @@ std::vector<Limit> limits_of(const Project& project, const std::vector<Mention>&
       limits.push_back(header_limit(*include, rule));
     }
   }
-  add_standard_limits(limits, project, includes);
+  add_standard_limits(limits, project, includes, recipe.cxx_standard);
   return limits;
 }
 

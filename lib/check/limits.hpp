@@ -15,7 +15,7 @@ struct Limit {
   Mention where;
   bool certain = false;
   std::function<std::string(const Stack&)> breach;  // why the stack is out of bounds; empty if it is not
-  std::string patch;                                // what a patch to the source would do instead
+  std::string remedy;                               // what mends it on the same stack
 };
 
 // `includes` are from outside_includes().

@@ -18,6 +18,7 @@ std::optional<LauncherConfig> load_launcher_config() {
     const Budget wanted{json.value("jobs", std::uint64_t{0}), json.value("memory", std::uint64_t{0}),
                         json.value("outer_limit", std::uint64_t{0})};
     LauncherConfig config{.rewrite_archs = json.value("rewrite_archs", true),
+                          .cxx_standard = json.value("cxx_standard", 0),
                           .budget = effective_budget(wanted, machine_budget()),
                           .state = json.value("state", "/run/cuimg/state"),
                           .cache = json.value("cache", ""),

@@ -12,7 +12,8 @@ namespace cuimg {
 struct LauncherConfig {
   std::vector<nvcc::Target> archs;
   bool rewrite_archs = true;
-  Budget budget;  // with no zeros left
+  int cxx_standard = 0;  // the least one
+  Budget budget;         // with no zeros left
   fs::path state;
   fs::path cache;  // empty for none
   bool read_cache = true;

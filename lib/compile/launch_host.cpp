@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compile/cpu_flags.hpp"
+#include "compile/cxx_standard.hpp"
 #include "compile/host_call.hpp"
 #include "compile/host_compile.hpp"
 #include "compile/launch.hpp"
@@ -21,14 +22,15 @@ std::optional<HostCall> understand_host_call(Session& session) {
 }
 
 // Response files are spelled out only if they have to change, as a link's may be too long for a command line.
-std::vector<std::string> portable_arguments(Session& session, const HostCall& call) {
+std::vector<std::string> rewritten_arguments(Session& session, const HostCall& call) {
   auto words = call.words();
   std::set<std::string> found;
   for (auto& word : words) {
     make_portable(word, found);
   }
   session.note_replaced("cpu-flags", found);
-  return found.empty() ? session.arguments() : words;
+  raise_cxx_standard(words, session.config().cxx_standard);
+  return words == call.words() ? session.arguments() : words;
 }
 
 CompileResult compile_through_cache(Session& session, CompileCache& cache, const ToolCall& tool) {
@@ -52,7 +54,7 @@ std::optional<CompileResult> launch_host_compiler(Session& session) {
   }
   const auto output = call->has_prefix("-o") ? call->values("-o").back() : "";
   session.begin(call->sources(), output);
-  auto arguments = portable_arguments(session, *call);
+  auto arguments = rewritten_arguments(session, *call);
   // gcc gives the sections of link-time code random names.
   if (call->has_prefix("-flto") && !call->has_prefix("-frandom-seed") && !call->sources().empty()) {
     arguments.push_back(fmt::format("-frandom-seed={}:{}", session.subject(), output));

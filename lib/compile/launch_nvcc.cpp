@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compile/cpu_flags.hpp"
+#include "compile/cxx_standard.hpp"
 #include "compile/launch.hpp"
 #include "compile/run_plan.hpp"
 #include "data/data.hpp"
@@ -138,6 +139,9 @@ std::optional<CompileResult> launch_nvcc(Session& session) {
   session.begin(compiles ? call->sources() : nvcc::Words{}, outputs.empty() ? call->inputs().front() : outputs.back());
   apply_archs(session, *call);
   apply_portable_cpu(session, *call);
+  for (auto& option : call->options()) {
+    raise_cxx_standard(option.written, session.config().cxx_standard);
+  }
   call->remove({"-t"});
   apply_seed(session, *call);
   if (!compiles) {

@@ -29,6 +29,7 @@ constexpr int buildkit_log_limit = 500'000;
 Json plan(const Recipe& recipe, const Lock& lock, const fs::path& source, const CompileOptions& options) {
   Json launcher{{"archs", Json::array()},
                 {"rewrite_archs", recipe.rewrite_archs},
+                {"cxx_standard", recipe.cxx_standard},
                 {"jobs", options.jobs.max},
                 {"memory", options.jobs.memory},
                 {"outer_limit", options.outer_limit},
@@ -79,7 +80,7 @@ void write_packages(const Lock& lock, const fs::path& context, Store& store) {
   for (const auto* name : {pin_set::system, image_system, torch, build, image}) {
     const auto& pins = lock.set(name).pins;
     link_pins(pins, context / packages_folder(name), store);
-    const bool wheels = !pins.empty() && pins.front().file.ends_with(".whl");
+    const bool wheels = !pins.empty() && pins.front().is_python_package();
     write_file(context / list_file(name), wheels ? requirement_list(pins) : package_list(pins));
   }
   if (lock.packages.contains(python)) {

@@ -52,15 +52,15 @@ void fetch_packages(Workspace& workspace, const Lock& lock, bool with_base) {
     if (set.pins.empty() || !is_needed(name, with_base)) {
       continue;
     }
-    const auto kind = fs::path{set.pins.front().file}.extension();
-    if (kind == ".deb" || kind == ".rpm") {
+    const auto kind = set.pins.front().kind();
+    if (kind == Pin::Kind::deb || kind == Pin::Kind::rpm) {
       const bool of_runtime = name == pin_set::image_system;
       const auto& distro = (of_runtime && lock.runtime ? *lock.runtime : lock.base).facts.distro;
       fetch_pins(set.pins, store, [&, date = set.date](const Pins& missing, Store&) {
         return locate_system(missing, distro, date, workspace.package_manager(lock, of_runtime));
       });
     } else {
-      fetch_pins(set.pins, store, kind == ".whl" ? locate_wheels : locate_conda);
+      fetch_pins(set.pins, store, kind == Pin::Kind::conda ? locate_conda : locate_wheels);
     }
   }
 }

@@ -62,14 +62,20 @@ std::string install_system_packages(const Lock& lock, const std::string& set_nam
     && {} /var/cache/ldconfig/*
 )",
                      packages_folder(set_name), name_pins(lock, set_name),
-                     pins.front().file.ends_with(".rpm") ? dnf : apt);
+                     pins.front().kind() == Pin::Kind::rpm ? dnf : apt);
 }
 
 std::string install_wheels(const Lock& lock, const std::string& set_name) {
   if (lock.set(set_name).pins.empty()) {
     return "";
   }
-  return run_uv("source=" + packages_folder(set_name), "/run/wheels/pins.txt", name_pins(lock, set_name) + " ");
+  std::string list = "/run/wheels/pins.txt";
+  for (const auto& pin : lock.set(set_name).pins) {
+    if (pin.kind() == Pin::Kind::sdist) {  // uv builds it last, with the wheels installed
+      list += " --no-build-isolation-package=" + text::shell_quote(pin.name);
+    }
+  }
+  return run_uv("source=" + packages_folder(set_name), list, name_pins(lock, set_name) + " ");
 }
 
 // uv's installer metadata holds the time at which the wheel was copied.

@@ -61,4 +61,12 @@ std::string assembled_image(const Lock& lock, const std::string& flavour) {
   return fmt::format("localhost/cuimg/{}:{}-{}", lock.base.facts.name, content, flavour);
 }
 
+Pin::Kind Pin::kind() const {
+  return file.ends_with(".whl")                                ? Kind::wheel
+         : file.ends_with(".tar.gz") || file.ends_with(".zip") ? Kind::sdist
+         : file.ends_with(".deb")                              ? Kind::deb
+         : file.ends_with(".rpm")                              ? Kind::rpm
+                                                               : Kind::conda;
+}
+
 }  // namespace cuimg

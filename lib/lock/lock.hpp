@@ -12,8 +12,10 @@
 
 namespace cuimg {
 
-// One package: a wheel, a conda package, a .deb or an .rpm.
+// One package's file.
 struct Pin {
+  enum class Kind { wheel, sdist, conda, deb, rpm };
+
   std::string name;
   std::string version;
   std::string file;  // its path below any mirror's root
@@ -21,6 +23,8 @@ struct Pin {
   std::uint64_t size = 0;
 
   [[nodiscard]] std::string file_name() const { return fs::path{file}.filename(); }
+  [[nodiscard]] Kind kind() const;
+  [[nodiscard]] bool is_python_package() const { return kind() == Kind::wheel || kind() == Kind::sdist; }
   bool operator==(const Pin&) const = default;
 };
 

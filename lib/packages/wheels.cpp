@@ -8,6 +8,7 @@
 
 #include "cuda/compatibility.hpp"
 #include "fetch/python_index.hpp"
+#include "packages/sdists.hpp"
 #include "packages/tools.hpp"
 #include "report/error.hpp"
 #include "text/text.hpp"
@@ -38,8 +39,8 @@ std::string platform_for(const WheelQuery& query) {
 
 // Index URLs go by the environment, where other users cannot see a credential in them.
 Invocation uv_compile(const WheelQuery& query, const PipSettings& settings, const fs::path& folder, Store& store) {
-  Invocation uv{.argv = {resolver_tools(store) / "bin/uv", "pip", "compile", "--quiet", "--no-config", "--system-certs",
-                         "--python=python3", "--no-python-downloads", "--only-binary=:all:",
+  Invocation uv{.argv = {resolver_tools(store) / "bin/uv", "pip", "compile", "--quiet", "--config-file=uv.toml",
+                         "--system-certs", "--python=python3", "--no-python-downloads", "--only-binary=:all:",
                          "--index-strategy=unsafe-best-match", "--python-version", query.python, "--python-platform",
                          platform_for(query), "--overrides=overrides.in", "--excludes=excludes.in"},
                 .env = {{"UV_CACHE_DIR", store.home() / "uv"}},
@@ -64,25 +65,43 @@ Invocation uv_compile(const WheelQuery& query, const PipSettings& settings, cons
   return uv;
 }
 
-// One [[packages]] table of a pylock.toml (PEP 751), in which uv has left only the wheels that fit.
-Pin read_package(const toml::table& package, const fs::path& folder, Store& store) {
-  std::vector<Pin> choices;
-  std::map<std::string, std::string> urls;
-  for (const auto& node : *package["wheels"].as_array()) {
-    const toml::node_view wheel{node};
-    const auto url = wheel["url"].value_or("file://" + (folder / wheel["path"].value_or("")).string());
+struct Choice {
+  Pin pin;
+  std::string url;
+};
+
+// One [[packages]] table of a pylock.toml (PEP 751), in which uv has left only the files that it may install.
+Choice read_package(const toml::table& package, const fs::path& folder, Store& store) {
+  std::vector<Choice> choices;
+  const auto add = [&](const toml::node& node) {
+    const toml::node_view file{node};
+    const auto url = file["url"].value_or("file://" + (folder / file["path"].value_or("")).string());
     const auto name = text::replace_all(fs::path{url.substr(0, url.find_first_of("?#"))}.filename(), "%2B", "+");
-    choices.push_back({package["name"].value_or(""), package["version"].value_or(""), wheel["name"].value_or(name),
-                       wheel["hashes"]["sha256"].value_or(""), wheel["size"].value_or(std::uint64_t{0})});
-    urls[choices.back().file] = url;
+    choices.push_back({{package["name"].value_or(""), package["version"].value_or(""), file["name"].value_or(name),
+                        file["hashes"]["sha256"].value_or(""), file["size"].value_or(std::uint64_t{0})},
+                       url});
+  };
+  if (const auto* wheels = package["wheels"].as_array()) {
+    std::for_each(wheels->begin(), wheels->end(), add);
+  } else {
+    add(package.at("sdist"));
   }
-  auto pin = std::ranges::min(choices, {}, [](const Pin& choice) {
-    return std::pair{choice.file.ends_with("-any.whl"), choice.file};
+  auto chosen = std::ranges::min(choices, {}, [](const Choice& choice) {
+    return std::pair{choice.pin.file.ends_with("-any.whl"), choice.pin.file};
   });
-  if (pin.sha256.empty()) {
-    pin.sha256 = store.fetch_unpinned(pin.file, urls[pin.file]);
+  if (chosen.pin.sha256.empty()) {
+    chosen.pin.sha256 = store.fetch_unpinned(chosen.pin.file, chosen.url);
   }
-  return pin;
+  return chosen;
+}
+
+// A release with wheels for other Pythons or platforms is compiled code, which only the recipe's own source may be.
+bool is_sdist_only(const Pin& pin, const PipSettings& settings, Store& store) {
+  store.http().trust(settings.cert, settings.trusted_hosts);
+  return pin.kind() == Pin::Kind::sdist &&
+         std::ranges::none_of(project_files(pin.name, settings, store.http()), [&](const IndexFile& file) {
+           return file.name.ends_with(".whl") && text::contains(file.name, "-" + pin.version + "-");
+         });
 }
 
 std::vector<std::string> exact_requirements(const Pins& pins) {
@@ -93,15 +112,10 @@ std::vector<std::string> exact_requirements(const Pins& pins) {
   return result;
 }
 
-}  // namespace
-
-Pins resolve_wheels(const WheelQuery& query, Store& store) {
-  if (query.requirements.empty()) {
-    return {};
-  }
-  require_network(store, "resolving Python packages");
+std::vector<Choice> ask_uv(const WheelQuery& query, const Sdists& sdists, Store& store) {
   const TempDir folder;
-  write_file(folder / "wanted.in", text::join(query.requirements, "\n"));
+  write_file(folder / "uv.toml", sdists.uv_settings());
+  write_file(folder / "wanted.in", text::join(query.requirements, "\n") + (sdists.empty() ? "" : "\nsetuptools"));
   write_file(folder / "overrides.in", text::join(query.overrides, "\n"));
   write_file(folder / "excludes.in", text::join(query.excludes, "\n"));
   write_file(folder / "versions.txt", text::join(exact_requirements(query.preferred), "\n"));
@@ -110,20 +124,58 @@ Pins resolve_wheels(const WheelQuery& query, Store& store) {
     auto invocation = uv;
     invocation.argv.insert(invocation.argv.end(), arguments.begin(), arguments.end());
     run_resolver(invocation, "resolving Python packages for Python " + query.python,
-                 "change `python`, `torch` or `packages.pip`; each package needs a wheel on the index");
+                 "change `python`, `torch` or `packages.pip`; a compiled package needs a wheel on the index");
   };
   // uv takes its preferences from the output file, and only a pylock.toml names the files.
   compile({"wanted.in", "--output-file=versions.txt"});
   compile({"versions.txt", "--no-deps", "--output-file=pylock.toml"});
 
-  Pins pins;
+  std::vector<Choice> choices;
   const auto pylock = toml::parse(read_file(folder / "pylock.toml"));
   if (const auto* packages = pylock["packages"].as_array()) {
     for (const auto& package : *packages) {
-      pins.push_back(read_package(*package.as_table(), folder.path(), store));
+      choices.push_back(read_package(*package.as_table(), folder.path(), store));
     }
   }
-  return pins;
+  return choices;
+}
+
+}  // namespace
+
+// Each round allows another package's sdists, or reads one that uv has chosen, until its choice stands.
+Pins resolve_wheels(const WheelQuery& query, Store& store) {
+  if (query.requirements.empty()) {
+    return {};
+  }
+  require_network(store, "resolving Python packages");
+  Sdists sdists;
+  std::optional<Error> lack_of_wheels;
+  for (;;) {
+    std::vector<Choice> choices;
+    try {
+      choices = ask_uv(query, sdists, store);
+    } catch (const Error& error) {
+      if (!sdists.allow_from(text::join(error.finding().evidence, "\n"))) {
+        throw;
+      }
+      lack_of_wheels = error;
+      continue;
+    }
+    Pins pins;
+    bool stands = true;
+    for (const auto& [pin, url] : choices) {
+      if (pin.kind() != Pin::Kind::wheel) {
+        if (!is_sdist_only(pin, settings_for(query.requirements), store)) {
+          throw Error{lack_of_wheels.value()};
+        }
+        stands = !sdists.read(pin, url, store) && stands;
+      }
+      pins.push_back(pin);
+    }
+    if (stands) {
+      return pins;
+    }
+  }
 }
 
 std::vector<Download> locate_wheels(const Pins& pins, Store& store) {

@@ -18,7 +18,8 @@ struct WheelQuery {
   Platform platform = linux_amd64;
 };
 
-// Resolves with uv, against the indexes that the host's pip uses. Takes wheels only, so it runs no package's code.
+// Resolves with uv, against the indexes that the host's pip uses. It runs no package's code.
+// A package gets an sdist only if no wheel will do and the release has none at all; setuptools then comes along.
 [[nodiscard]] Pins resolve_wheels(const WheelQuery& query, Store& store);
 
 // Where the pins can be downloaded today.

@@ -26,11 +26,10 @@ struct Material {
 
 std::string package_url(const Pin& pin, const std::string& distro) {
   const auto vendor = distro.substr(0, distro.find_first_of("0123456789"));
-  const auto extension = fs::path{pin.file}.extension();
-  const auto type = extension == ".whl"   ? "pypi"
-                    : extension == ".deb" ? "deb/" + (vendor.empty() ? "debian" : vendor)
-                    : extension == ".rpm" ? "rpm/" + (vendor.empty() ? "redhat" : vendor)
-                                          : "conda";
+  const auto type = pin.is_python_package()        ? "pypi"
+                    : pin.kind() == Pin::Kind::deb ? "deb/" + (vendor.empty() ? "debian" : vendor)
+                    : pin.kind() == Pin::Kind::rpm ? "rpm/" + (vendor.empty() ? "redhat" : vendor)
+                                                   : "conda";
   return text::replace_all(fmt::format("pkg:{}/{}@{}", type, pin.name, pin.version), "+", "%2B");
 }
 

@@ -119,6 +119,11 @@ void read_jobs(const Value& value, Jobs& jobs) {
   }
 }
 
+int read_cxx_standard(const Value& value) {
+  const auto typed = value.matching(R"((?i)(c\+\+)?(14|17|20|23))", "14, 17, 20 or 23");
+  return std::stoi(typed.substr(typed.size() - 2));
+}
+
 Platform read_platform(const Value& value) {
   const auto typed = text::lower(value.matching("(?i)linux/(amd64|arm64(/v8)?)", "linux/amd64 or linux/arm64"));
   return typed == linux_amd64.name ? linux_amd64 : linux_arm64;
@@ -284,6 +289,7 @@ std::vector<RecipeKey> recipe_keys(const fs::path& folder) {
        take<&R::torch>},
       {"archs", [](V v, R& r) { r.archs = read_archs(v); }, take<&R::archs>, "[8.0, 9.0+PTX]"},
       {"rewrite_archs", [](V v, R& r) { r.rewrite_archs = v.boolean(); }, take<&R::rewrite_archs>},
+      {"cxx_standard", [](V v, R& r) { r.cxx_standard = read_cxx_standard(v); }, take<&R::cxx_standard>},
       {"jobs", [](V v, R& r) { read_jobs(v, r.jobs); }, take<&R::jobs>},
       {"packages", read_packages, take<&R::system_packages, &R::runtime_packages, &R::pip_packages>},
       {"env", [](V v, R& r) { read_env(v, r.env); }, take<&R::env>},

@@ -81,6 +81,7 @@ std::string checksum(const Recipe& recipe) {
   add("torch", recipe.torch);
   add_set("archs", to_strings(recipe.archs));
   add("rewrite_archs", recipe.rewrite_archs ? "" : "false");
+  add("cxx_standard", recipe.cxx_standard == 0 ? "" : std::to_string(recipe.cxx_standard));
   add_set("system", recipe.system_packages);
   add_set("runtime_packages", recipe.runtime_packages);
   add_set("pip", recipe.pip_packages);

@@ -57,6 +57,7 @@ struct Recipe {
   std::string torch;   // "2.11.0+cu130", "2.11.0", "2.11" or "base"
   Archs archs;
   bool rewrite_archs = true;
+  int cxx_standard = 0;  // 17: an older -std is raised to it
   Jobs jobs;
   std::vector<std::string> system_packages;
   std::vector<std::string> runtime_packages;  // system packages of the final image

@@ -80,7 +80,7 @@ void Locker::pin(const std::string& name, Names wanted, const Names& below, cons
   PinSet set{.wanted = wanted, .pins = without(resolve(joined(kept, pins_of(below))), pins_of(below))};
   if (set.pins == previous.pins) {
     set.date = previous.date;
-  } else if (!set.pins.empty() && set.pins.front().file.ends_with(".deb")) {
+  } else if (!set.pins.empty() && set.pins.front().kind() == Pin::Kind::deb) {
     set.date = fmt::format("{:%F}", fmt::gmtime(std::time(nullptr)));
   }
   m_lock.packages[name] = std::move(set);

@@ -66,7 +66,7 @@
   fix: Update the driver, or build with an older CUDA.
 - id: cxx-standard
   meaning: The C++ standard of the build is older than its headers need, or newer than its nvcc knows.
-  fix: Raise or remove the `-std=` flag with `source.patches`, or change `torch` or `base`.
+  fix: Raise the standard with `cxx_standard`, or change `torch` or `base`.
 - id: relocation-overflow
   meaning: The linked binary passed 2 GiB, usually through too many architectures.
   fix: Build fewer `archs`, compress the GPU code, or split the library.

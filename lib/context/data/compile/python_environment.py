@@ -6,19 +6,25 @@ import os
 import site
 import subprocess
 import sys
+from pathlib import Path
 
 from layout import BYTECODE, VENV, site_packages
 
 # Buildah gives this time to every file of a layer, and bytecode is valid only for the time that its source had.
 LAYER_TIME = 315532800
+PACKAGES = Path("/run/wheels")
 USED_BY_MOST_BUILDS = ["build", "setuptools.build_meta", "setuptools.command.bdist_wheel", "auditwheel.main_repair"]
 
 
 def install() -> None:
     uv = ["/run/uv/uv", "--quiet", "--no-config", "--no-cache", "--offline"]
     subprocess.run([*uv, "venv", "--python", sys.executable, str(VENV)], check=True)
+    add_shared_packages()
     command = ["pip", "install", "--python", str(VENV), "--no-index", "--no-deps", "--require-hashes"]
-    subprocess.run([*uv, *command, "--find-links", "/run/wheels", "-r", "/run/wheels/pins.txt"], check=True)
+    # uv builds these last, with the wheels installed.
+    sdists = (file.name.rpartition("-")[0] for file in PACKAGES.iterdir() if file.suffix in (".gz", ".zip"))
+    command += [f"--no-build-isolation-package={name}" for name in sdists]
+    subprocess.run([*uv, *command, "--find-links", str(PACKAGES), "-r", str(PACKAGES / "pins.txt")], check=True)
     for file in VENV.rglob("*.py"):
         os.utime(file, (LAYER_TIME, LAYER_TIME))
 
@@ -54,5 +60,4 @@ if __name__ == "__main__":
         install()
     except subprocess.CalledProcessError:
         sys.exit(1)  # uv has printed the cause
-    add_shared_packages()
     make_bytecode()

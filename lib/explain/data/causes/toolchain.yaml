@@ -113,7 +113,7 @@
   message: the code needs <<C++{needed}||a newer C++ standard>>, and the build asks for <<{std}||an older one>>
   fix: >-
     take the -std= flag (or CMAKE_CXX_STANDARD and CMAKE_CUDA_STANDARD) out of the project's build files, or raise it<<
-    to {needed}>>. In a recipe: `source.patches`, or an older `torch`
+    to {needed}>>. In a recipe: `cxx_standard`, `source.patches`, or an older `torch`
   rules:
     - match: |
         C\+\+(?P<needed>\d\d) or later compatible compiler is required

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "fetch/store.hpp"
+#include "lock/lock.hpp"
+
+namespace cuimg {
+
+// The requirements of a resolution that have no wheel. uv would run their setup.py on the host to learn what they
+// require, so it is told that instead, from the metadata files in their archives.
+class Sdists {
+public:
+  [[nodiscard]] bool empty() const { return m_allowed.empty(); }
+
+  // Allows the sdists of the packages for which uv, in `complaint`, lacks a wheel. False if there is no new one.
+  [[nodiscard]] bool allow_from(const std::string& complaint);
+
+  // Reads the metadata of an sdist that uv chose. False if it was read before.
+  [[nodiscard]] bool read(const Pin& pin, const std::string& url, Store& store);
+
+  // As a uv.toml. A release that has not been read is said to require nothing, until uv chooses it.
+  [[nodiscard]] std::string uv_settings() const;
+
+private:
+  struct Release {
+    Pin pin;
+    std::vector<std::string> requirements;
+  };
+
+  std::set<std::string> m_allowed;
+  std::vector<Release> m_read;
+};
+
+}  // namespace cuimg
