@@ -9,6 +9,7 @@
 #include "fetch/tree_writer.hpp"
 #include "packages/tools.hpp"
 #include "report/error.hpp"
+#include "source/address.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -16,9 +17,7 @@ namespace {
 
 void place_download(const DownloadSpec& download, const Lock& lock, const fs::path& root, Store& store) {
   const auto url = public_url(download.url);
-  const auto& sha256 = lock.downloads.at(url);
-  store.verify(sha256);
-  const auto file = store.fetch({url, sha256, {download.url}});
+  const auto file = fetch_address(url, download.url, lock.downloads.at(url), store);
   const TreeWriter tree{root};
   if (download.unpack) {
     unpack(file, tree.locate(download.to), true);

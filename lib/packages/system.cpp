@@ -5,6 +5,7 @@
 #include <map>
 
 #include "data/data.hpp"
+#include "fetch/apt_mirror.hpp"
 #include "packages/pins.hpp"
 #include "packages/tools.hpp"
 #include "text/text.hpp"
@@ -16,12 +17,8 @@ constexpr auto non_free_task = "non_free";
 
 // Empty on a host that is not Debian: mmdebstrap then takes its own default.
 std::vector<std::string> host_sources(const std::string& suite, const std::string& components) {
-  const auto mirror = [](const std::string& label) {
-    const auto found = run({.argv = {"apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: " + label}});
-    return found.out.substr(0, found.out.find('\n'));
-  };
-  const auto main = mirror("Debian");
-  const auto security = mirror("Debian-Security");
+  const auto main = apt_mirror("Debian");
+  const auto security = apt_mirror("Debian-Security");
   if (main.empty() || security.empty()) {
     return {};
   }

@@ -62,8 +62,9 @@ std::string read_sha256(const Value& value) {
 }
 
 std::string read_url(const Value& value) {
-  return value.matching(R"((?i)(https?|file)://[^\s\x00-\x1f]+)",
-                        "a URL that starts with https://, http:// or file://");
+  return value.matching(R"((?i:https?|file)://[^\s\x00-\x1f]+|debian:pool(/\w[\w.+~-]*)+|)"
+                        R"(pypi:[A-Za-z0-9][\w.-]*==[\w.+!-]+)",
+                        "a URL that starts with https://, http:// or file://, debian:pool/PATH or pypi:NAME==VERSION");
 }
 
 std::string read_inner_path(const Value& value) {

@@ -9,6 +9,7 @@
 #include "files/sha256.hpp"
 #include "oci/registry.hpp"
 #include "report/error.hpp"
+#include "source/address.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -215,7 +216,7 @@ void Locker::pin_source() {
     } else if (hash.empty()) {
       const auto* other = sibling([&](const Lock& lock) { return lock.downloads.contains(url); });
       at_line(m_recipe, "downloads",
-              [&] { hash = other != nullptr ? other->downloads.at(url) : store.fetch_unpinned(url, download.url); });
+              [&] { hash = other != nullptr ? other->downloads.at(url) : pin_address(url, download.url, store); });
     }
   }
 }

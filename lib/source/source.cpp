@@ -6,6 +6,7 @@
 #include "fetch/python_index.hpp"
 #include "fetch/tree_writer.hpp"
 #include "fetch/url.hpp"
+#include "source/address.hpp"
 #include "source/folder.hpp"
 #include "source/git_source.hpp"
 #include "source/patch.hpp"
@@ -27,32 +28,24 @@ void require_folder(const SourceSpec& spec) {
   require_folder(spec.location, "there is no folder " + spec.location, "path");
 }
 
-std::vector<IndexFile> files_on_index(const SdistRequest& request, Store& store) {
-  const auto settings = pip_settings();
-  store.http().trust(settings.cert, settings.trusted_hosts);
-  return project_files(request.project, settings, store.http());
-}
-
+// `archive.url` is an address.
 SourcePin pin_archive(const IndexFile& archive, Store& store) {
   SourcePin pin{.file = archive.name, .sha256 = archive.sha256};
   if (pin.sha256.empty()) {
-    pin.sha256 = store.fetch_unpinned(pin.file, archive.url);
+    pin.sha256 = pin_address(pin.file, archive.url, store);
   }
-  store.verify(pin.sha256);
-  pin.time = newest_entry_time(store.fetch({pin.file, pin.sha256, {archive.url}}));
+  pin.time = newest_entry_time(fetch_address(pin.file, archive.url, pin.sha256, store));
   return pin;
 }
 
-// The lock has no address, so an sdist is sought by its name on this host's indexes.
 fs::path pinned_archive(const SourceSpec& spec, const SourcePin& pin, Store& store) {
-  Download download{pin.file, pin.sha256};
-  if (store.verify(pin.sha256)) {
-    return *store.find(pin.sha256);
-  }
   if (spec.kind == Kind::url) {
-    download.urls = {spec.location};
-  } else {
-    for (const auto& file : files_on_index(SdistRequest{spec.location}, store)) {
+    return fetch_address(pin.file, spec.location, pin.sha256, store);
+  }
+  // The lock has no address, so an sdist is sought by its name on this host's indexes.
+  Download download{pin.file, pin.sha256};
+  if (!store.verify(pin.sha256)) {
+    for (const auto& file : files_on_index(SdistRequest{spec.location}.project, store)) {
       if (file.name == pin.file) {
         download.urls.push_back(file.url);
       }
@@ -73,9 +66,9 @@ SourcePin pin_source(const SourceSpec& spec, Store& store) {
   }
   if (spec.kind == Kind::pypi) {
     const SdistRequest request{spec.location};
-    return pin_archive(choose_sdist(request, files_on_index(request, store)), store);
+    return pin_archive(choose_sdist(request, files_on_index(request.project, store)), store);
   }
-  const auto name = parse_url(spec.location).value_or(Url{}).file_name();
+  const auto name = parse_url(spec.location).value_or(Url{.path = debian_path(spec.location).value_or("")}).file_name();
   return pin_archive({name.empty() ? "archive" : name, spec.location, spec.sha256}, store);
 }
 

@@ -39,8 +39,11 @@ std::string to_string(const Run& run) {
   if (text::contains(commands, "printf")) {
     accepted.emplace_back("SC1003,SC2016");  // quotes are there to keep \ and $ as they are
   }
-  const auto* argument = text::contains(commands, "${TORCH_INDEX:") ? "ARG TORCH_INDEX\n" : "";
-  return fmt::format("{}{}RUN {}{}\n", argument,
+  std::string arguments;
+  for (const std::string name : {"DEBIAN_ARCHIVE", "TORCH_INDEX"}) {
+    arguments += text::contains(commands, "${" + name + ":") ? "ARG " + name + "\n" : "";
+  }
+  return fmt::format("{}{}RUN {}{}\n", arguments,
                      accepted.empty() ? "" : "# hadolint ignore=" + text::join(accepted, ",") + "\n",
                      run.mounts.empty() ? "" : text::join(run.mounts, " ") + " \\\n    ", commands);
 }

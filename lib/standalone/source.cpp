@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "fetch/url.hpp"
+#include "source/address.hpp"
 #include "standalone/instructions.hpp"
 #include "standalone/stages.hpp"
 #include "text/text.hpp"
@@ -12,6 +13,8 @@ namespace cuimg::standalone {
 namespace {
 
 using Kind = SourceSpec::Kind;
+
+constexpr auto netrc_secret = "--mount=type=secret,id=netrc,target=/root/.netrc";
 
 std::optional<fs::path> local_path(const std::string& location) {
   if (text::lower(location).starts_with("file://")) {
@@ -66,7 +69,7 @@ private:
 
   // As a shell word, with the login and the query, which may be a token, taken from secrets.
   std::string address(const std::string& url, const std::string& key, const std::string& name) {
-    once(m_run.mounts, "--mount=type=secret,id=netrc,target=/root/.netrc");
+    once(m_run.mounts, netrc_secret);
     const auto query = url.find('?');
     const auto open = text::without_credentials(url.substr(0, query));
     if (open != url.substr(0, query)) {
@@ -84,6 +87,12 @@ private:
   void fetch(const std::string& url, const std::string& key, const std::string& name) {
     if (const auto file = local_path(url)) {
       copy(*file, "/tmp/" + name);
+    } else if (const auto path = debian_path(url)) {
+      once(m_run.mounts, netrc_secret);
+      once(m_run.commands, write_script("debian.sh"));
+      add(with_arguments("sh /opt/tools/debian.sh", {*path, "/tmp/" + name}));
+    } else if (const auto release = pypi_release(url)) {
+      fetch_sdist(*release, "", name);
     } else {
       add(fmt::format("curl -fsSLg --retry 5 --netrc-optional -o /tmp/{} {}", name, address(url, key, name)));
     }
@@ -135,15 +144,16 @@ private:
     add("git submodule update --init --recursive");
   }
 
-  void add_sdist() {
-    const auto split = std::min(m_source.location.find("=="), m_source.location.size());
-    auto specifier = m_source.location.substr(split);
-    if (std::string version; RE2::PartialMatch(m_pin.file, R"(-(\d[^-]*)\.(?:tar(?:\.\w+)?|tgz|zip)$)", &version)) {
+  // `pinned` is the file's name, if a lock has it.
+  void fetch_sdist(const std::string& release, const std::string& pinned, const std::string& name) {
+    const auto split = std::min(release.find("=="), release.size());
+    auto specifier = release.substr(split);
+    if (std::string version; RE2::PartialMatch(pinned, R"(-(\d[^-]*)\.(?:tar(?:\.\w+)?|tgz|zip)$)", &version)) {
       specifier = "==" + version;
     }
-    m_run.mounts.emplace_back(pip_secret);
-    add(write_script("sdist.py"));
-    add(with_arguments("python3 /opt/tools/sdist.py", {m_source.location.substr(0, split), specifier, "/tmp/source"}));
+    once(m_run.mounts, pip_secret);
+    once(m_run.commands, write_script("sdist.py"));
+    add(with_arguments("python3 /opt/tools/sdist.py", {release.substr(0, split), specifier, "/tmp/" + name}));
   }
 
   void add_source() {
@@ -152,7 +162,8 @@ private:
     } else if (m_source.kind == Kind::git) {
       add_git();
     } else {
-      m_source.kind == Kind::pypi ? add_sdist() : fetch(m_source.location, "source.url", "source");
+      m_source.kind == Kind::pypi ? fetch_sdist(m_source.location, m_pin.file, "source")
+                                  : fetch(m_source.location, "source.url", "source");
       verify("source", m_pin.sha256);
       unpack("source", "/src");
     }

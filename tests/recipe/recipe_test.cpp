@@ -102,6 +102,8 @@ TEST_CASE("a bad recipe is refused at its spot") {
       {"packages: {system: [\"a; rm\"]}", 5, 21, "cannot be"},
       {"packages: {pip: [--index-url=x]}", 5, 18, "cannot be"},
       {"smoke: {script: none.py}", 5, 17, "no file"},
+      {"downloads: [{url: \"debian:pool/../a.deb\", to: x}]", 5, 19, "cannot be"},
+      {"downloads: [{url: \"pypi:eigen\", to: x}]", 5, 19, "cannot be"},
       {"downloads: [{url: \"https://a.test\", to: ../x}]", 5, 41, "outside the source"},
       {"---\nname: b", 5, 1, "second"},
       {"build: a: b", 5, 9, "not valid YAML"},

@@ -36,6 +36,16 @@ struct SourceFixture : Client {
   ScopedEnv no_system_config{"GIT_CONFIG_NOSYSTEM", "1"};
 };
 
+// Makes `url` all that pip knows.
+struct ScopedPipIndex {
+  explicit ScopedPipIndex(const std::string& url) : index{"PIP_INDEX_URL", url} {}
+
+  ScopedEnv index;
+  ScopedEnv no_file{"PIP_CONFIG_FILE", "/dev/null"};
+  ScopedEnv no_extra{"PIP_EXTRA_INDEX_URL", ""};
+  ScopedEnv no_links{"PIP_FIND_LINKS", ""};
+};
+
 void write_files(const fs::path& root, const Files& files);
 
 // Sorted, without folders and without .git.

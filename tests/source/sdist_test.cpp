@@ -46,8 +46,7 @@ TEST_CASE_METHOD(test::SourceFixture, "an archive is pinned from an index or a U
       run_checked({.argv = {"tar", "-cz", "--mtime=@1600000000", "ext-1.0"}, .cwd = scratch.path()}, "test");
   server.put("/files/ext-1.0.tar.gz", archive);
   server.put("/simple/ext/index.html", R"(<a href="/files/ext-1.0.tar.gz">ext-1.0.tar.gz</a>)");
-  const test::ScopedEnv index{"PIP_INDEX_URL", server.url("/simple")}, no_file{"PIP_CONFIG_FILE", "/dev/null"},
-      no_extra{"PIP_EXTRA_INDEX_URL", ""}, no_links{"PIP_FIND_LINKS", ""};
+  const test::ScopedPipIndex index{server.url("/simple")};
   const SourceSpec by_url{
       .kind = SourceSpec::Kind::url, .location = server.url("/files/ext-1.0.tar.gz"), .sha256 = sha256(archive)};
 

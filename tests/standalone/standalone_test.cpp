@@ -72,6 +72,14 @@ TEST_CASE("logins and tokens are left out, and named") {
   CHECK_THAT(unpinned(recipe).dockerfile, Contains("ssh://git@example.org/project.git") && Contains("type=ssh"));
 }
 
+TEST_CASE("files of package registries come from the image's own mirrors") {
+  auto recipe = sample_recipe();
+  recipe.downloads = {{.url = "debian:pool/main/a/a_1.tar.gz", .to = "a"}, {.url = "pypi:b==2", .to = "b"}};
+  CHECK_THAT(unpinned(recipe).dockerfile, Contains("ARG DEBIAN_ARCHIVE\n") &&
+                                              Contains("debian.sh pool/main/a/a_1.tar.gz /tmp/download1") &&
+                                              Contains("sdist.py b ==2 /tmp/download2"));
+}
+
 TEST_CASE("a local path that engines would take for a pattern is refused") {
   auto recipe = sample_recipe();
   recipe.source.patches = {"/team/recipes/fix[1].patch"};

@@ -16,3 +16,6 @@
 - id: patch-failed
   meaning: One of `source.patches` does not apply.
   fix: Make the patch again with `git diff` on the pinned source, with paths from its root.
+- id: no-debian-mirror
+  meaning: A recipe has a `debian:` address, and the host's apt knows no mirror of Debian.
+  fix: Set `CUIMG_DEBIAN_ARCHIVE` to the URL of a mirror, or run `apt-get update` on Debian.
