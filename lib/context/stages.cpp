@@ -10,6 +10,7 @@
 #include "explain/explain.hpp"
 #include "report/always.hpp"
 #include "report/error.hpp"
+#include "report/terminal.hpp"
 #include "schedule/budget.hpp"
 #include "text/text.hpp"
 
@@ -120,11 +121,16 @@ BuildOutcome StageRunner::build(BuildRequest request) {
 }
 
 void StageRunner::show(std::string_view line) {
-  static const RE2 message{R"(^(?:#\d+ [\d.]+ )?cuimg: (stage|step|tick) (.*))"};  // BuildKit adds the numbers
+  // BuildKit adds the numbers in front.
+  static const RE2 message{R"(^(?:#\d+ [\d.]+ )?cuimg: (stage|step|tick) (?:(\d{1,3})% )?(.*))"};
   const std::string text{line};
   std::string kind;
+  std::string percent;
   std::string words;
-  RE2::PartialMatch(text, message, &kind, &words);
+  RE2::PartialMatch(text, message, &kind, &percent, &words);
+  if (!percent.empty()) {
+    words = terminal::bar(std::stod(percent) / 100) + words;
+  }
   auto& progress = m_workspace.progress();
   if (kind == "tick") {
     progress.tick(words);

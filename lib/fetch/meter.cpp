@@ -4,19 +4,12 @@
 
 #include <algorithm>
 
+#include "report/terminal.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
-namespace {
 
 using namespace std::chrono_literals;
-
-std::string bar(std::uint64_t done, std::uint64_t whole) {
-  constexpr std::size_t width = 12;
-  return fmt::format("[{:{}}]", std::string(whole == 0 ? 0 : width * done / whole, '#'), width);
-}
-
-}  // namespace
 
 void Meter::advance(const std::string& name, std::uint64_t arrived, std::uint64_t size, std::uint64_t total) {
   const std::scoped_lock lock{m_mutex};
@@ -32,12 +25,19 @@ void Meter::advance(const std::string& name, std::uint64_t arrived, std::uint64_
   for (const auto& [_, bytes] : m_lacking) {
     lacking += bytes;
   }
+  const auto begun = m_finished + m_lacking.size();
+  if (begun < m_files) {  // those that wait are taken to be of the others' mean size
+    lacking += (m_arrived + lacking) / begun * (m_files - begun);
+  }
   const auto speed = std::max<std::uint64_t>(1, m_arrived * 1000 / ((now - m_start) / 1ms));
-  const auto left = lacking / speed;
-  const auto line =
-      fmt::format("{} {}/{}  {} at {}/s, {}:{:02} left  {}", bar(m_arrived, m_arrived + lacking), m_finished, m_files,
-                  text::format_size(m_arrived), text::format_size(speed), left / 60, left % 60,
-                  std::ranges::max_element(m_lacking, {}, [](const auto& entry) { return entry.second; })->first);
+  auto line = fmt::format("{} at {}/s", text::format_size(m_arrived), text::format_size(speed));
+  if (lacking > 0) {  // else no server has told a size
+    const auto left = lacking / speed;
+    const auto share = static_cast<double>(m_arrived) / static_cast<double>(m_arrived + lacking);
+    line = fmt::format("{}{}, {}:{:02} left", terminal::bar(share), line, left / 60, left % 60);
+  }
+  line += fmt::format("  {}/{} {}", m_finished, m_files,
+                      std::ranges::max_element(m_lacking, {}, [](const auto& entry) { return entry.second; })->first);
   if (now - m_last_step < 15s) {
     m_progress.tick(line);
   } else {  // a log needs a sign of life too

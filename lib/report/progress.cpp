@@ -1,9 +1,10 @@
 #include "report/progress.hpp"
 
 #include <fmt/core.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
+#include <cstdio>
+
+#include "report/terminal.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -11,14 +12,9 @@ namespace {
 
 constexpr auto erase_line = "\r\033[K";
 
-std::size_t terminal_width() {
-  winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
-
 }  // namespace
 
-Progress::Progress(Level level) : m_level{level}, m_terminal{isatty(STDERR_FILENO) != 0} {}
+Progress::Progress(Level level) : m_level{level}, m_terminal{terminal::is_present()} {}
 
 Progress::~Progress() {
   if (m_line_open) {
@@ -28,7 +24,7 @@ Progress::~Progress() {
 
 void Progress::stage(const std::string& title) {
   const auto seconds = (std::chrono::steady_clock::now() - m_start) / std::chrono::seconds{1};
-  write(fmt::format("[{}:{:02}] {}", seconds / 60, seconds % 60, title), false);
+  write(fmt::format("[{}:{:02}] {}", seconds / 60, seconds % 60, terminal::bold(title)), false);
 }
 
 void Progress::step(const std::string& text) { write("       " + text, m_terminal); }
@@ -51,7 +47,7 @@ void Progress::write(const std::string& text, bool transient) {
   }
   const auto shown = text::without_credentials(text);
   const std::scoped_lock lock{m_mutex};
-  const auto line = transient ? shown.substr(0, terminal_width() - 1) : shown + "\n";
+  const auto line = transient ? terminal::fitted(shown) : shown + "\n";
   std::fputs(((m_line_open ? erase_line : "") + line).c_str(), stderr);
   m_line_open = transient;
 }

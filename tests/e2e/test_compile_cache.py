@@ -1,5 +1,6 @@
 """The compile cache from build to build, across engines, and between the shards of one build."""
 
+import re
 import shutil
 
 import pytest
@@ -36,7 +37,7 @@ def test_a_new_commit_in_another_folder_compiles_one_file(lab, kernels, tmp_path
     commit(moved)
     second = lab.build(moved, "--no-image", env=env)
     assert counts(second) == (3, 1)
-    assert "k1.cu (2 of 4 done" in second.progress
+    assert re.search(r"^ +2 of 4 done, .*  k1.cu$", second.progress, re.MULTILINE)
 
     shown = lab.cuimg(tmp_path, "cache", env=env).report["compile_cache"]
     assert shown["builds"] == [{"name": "many-files", "hits": 3, "misses": 5, "missed": {"k1.cu": "k1.cu changed"}}]

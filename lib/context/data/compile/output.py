@@ -7,6 +7,7 @@ import os
 import re
 import subprocess
 import sys
+import time
 from collections import deque
 from pathlib import Path
 from typing import NoReturn
@@ -14,6 +15,7 @@ from typing import NoReturn
 from layout import EVENTS, OUT
 
 ERROR_LINE = re.compile(rb"\berror\b|Error|Killed|out of memory")
+TOOL_COUNT = re.compile(rb"\[(\d{1,9})/([1-9]\d{0,8})\] |\[ *(\d{1,3})%\] ")  # ninja's, and that of CMake's makefiles
 
 
 def say(text: str) -> None:
@@ -34,6 +36,25 @@ def say_what_failed(argv: list[str], folder: Path) -> None:
     say(f"command {json.dumps(call)}")
 
 
+class ToolCount:
+    """How far the project's build tool says that it is. A project may run the tool several times."""
+
+    def __init__(self) -> None:
+        self.share = 0.0
+        self.began = self.moved = time.monotonic()
+
+    def read(self, line: bytes) -> None:
+        if count := TOOL_COUNT.match(line):
+            share = int(count[1] or count[3]) / int(count[2] or 100)
+            if share < self.share:
+                self.began = self.moved
+            self.share, self.moved = share, time.monotonic()
+
+    def seconds_left(self) -> float:
+        end = self.began + (self.moved - self.began) / self.share if self.share else 0
+        return end - time.monotonic()
+
+
 class Output:
     """Runs programs and passes on what they print.
 
@@ -43,6 +64,7 @@ class Output:
 
     def __init__(self, limit: int) -> None:
         self.room = limit or sys.maxsize
+        self.count = ToolCount()
 
     def stage(self, title: str) -> None:
         say(f"stage {title}")
@@ -67,6 +89,7 @@ class Output:
         process = subprocess.Popen(argv, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         with process, (OUT / "rest.log").open("ab") as rest:
             for line in process.stdout or ():
+                self.count.read(line)
                 self.room -= len(line)
                 if self.room > 0:
                     sys.stdout.buffer.write(line)

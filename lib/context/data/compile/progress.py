@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Iterator
 
 from layout import CACHE, EVENTS, SOURCE
-from output import Output
+from output import Output, ToolCount
 
 SECONDS_BETWEEN_TICKS = 3
 
@@ -80,12 +80,23 @@ class Follower:
         return (to_come - under_way) / speed
 
     def line(self) -> str:
-        expected = len(self.record.values["seconds"])
-        parts = [f"{len(self.done)} of {expected} done" if expected > len(self.done) else f"{len(self.done)} done"]
+        """It starts with the percentage, if that is known, of which the host makes a bar."""
+        elapsed = time.monotonic() - self.began
+        done, expected = len(self.done), len(self.record.values["seconds"])
+        if expected > done:
+            parts, left = [f"{done} of {expected} done"], self.seconds_left()
+        else:
+            parts, left = [f"{done} done"], self.output.count.seconds_left()
+        if done:
+            parts.append(f"{done * 60 / elapsed:.1f}/min")
         parts.append(f"{memory_in_use() / 2**30:.1f} GiB")
-        if (left := round(self.seconds_left())) > 0:
-            parts.append(f"about {left // 60}:{left % 60:02} left")
-        return f"{self.current} ({', '.join(parts)})"
+        if left >= 1:
+            parts.append(f"{int(left) // 60}:{int(left) % 60:02} left")
+            share = elapsed / (elapsed + left)
+        else:
+            share = done / expected if expected > done else self.output.count.share
+        percent = f"{share:.0%} " if share or expected > done else ""
+        return f"{percent}{', '.join(parts)}  {self.current}"
 
     def follow(self, stop: threading.Event) -> None:
         pending = b""
@@ -109,6 +120,7 @@ class Follower:
 @contextlib.contextmanager
 def following_compiles(name: str, output: Output) -> Iterator[None]:
     EVENTS.write_text("")  # the smoke kernel is no part of the project's figures
+    output.count = ToolCount()
     follower = Follower(Record(name), output)
     stop = threading.Event()
     thread = threading.Thread(target=follower.follow, args=(stop,))
