@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
-project(cuimg LANGUAGES CXX)
+file(STRINGS lib/report/version.hpp version REGEX program_version)
+string(REGEX MATCH "[0-9][0-9.]+" version "${version}")
+project(cuimg VERSION ${version} DESCRIPTION "Build CUDA extensions into wheels, with no GPU" LANGUAGES CXX)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS lib/report/version.hpp)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -26,6 +29,8 @@ foreach(folder IN LISTS folders)
   cmake_path(GET folder PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+
+include(cmake/Install.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

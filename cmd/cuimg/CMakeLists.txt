@@ -21,8 +21,19 @@ std::vector<std::unique_ptr<Command>> all_commands() {
 file(GLOB jobs RELATIVE ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/lib/*/CMakeLists.txt)
 list(TRANSFORM jobs REPLACE "(.*)/CMakeLists.txt" "cuimg_\\1")
 
-add_executable(cuimg main.cpp ${commands} ${CMAKE_CURRENT_BINARY_DIR}/all_commands.cpp)
+add_executable(cuimg main.cpp command_line.cpp ${commands} ${CMAKE_CURRENT_BINARY_DIR}/all_commands.cpp)
 target_include_directories(cuimg PRIVATE .)
 target_link_libraries(cuimg PRIVATE ${jobs} CLI11::CLI11)
 target_link_options(cuimg PRIVATE -Wl,--as-needed)
-install(TARGETS cuimg)
+
+# The program describes itself, for cmake/Install.cmake. The folders are those in which man and the shells look.
+set(share ${PROJECT_BINARY_DIR}/share)
+add_custom_command(TARGET cuimg POST_BUILD VERBATIM WORKING_DIRECTORY ${share}
+  COMMAND ${CMAKE_COMMAND} -E make_directory
+          bash-completion/completions zsh/site-functions fish/vendor_completions.d man/man1 cuimg
+  COMMAND cuimg completions bash > bash-completion/completions/cuimg
+  COMMAND cuimg completions zsh > zsh/site-functions/_cuimg
+  COMMAND cuimg completions fish > fish/vendor_completions.d/cuimg.fish
+  COMMAND cuimg man > man/man1/cuimg.1
+  COMMAND cuimg schema > cuimg/recipe.schema.json)
+file(MAKE_DIRECTORY ${share})

@@ -9,9 +9,10 @@ namespace cuimg {
 class SharingFlags {
 public:
   void declare(Arguments& arguments) {
-    arguments.option("--shared-cache", m_sharing.cache, "A folder or s3:// place where builds share compiled steps");
+    arguments.option("--shared-cache PLACE", m_sharing.cache,
+                     "A folder or s3:// place where builds share compiled steps");
     arguments.flag("--shared-cache-read-only", m_sharing.read_only, "Take from the shared cache, and add nothing");
-    arguments.option("--shard", m_shard, "K/N: compile the Kth of N shares of the files into the cache; no wheel");
+    arguments.option("--shard K/N", m_shard, "Compile the Kth of N shares of the files into the cache; no wheel");
   }
 
   // Throws for bad usage.

@@ -10,7 +10,9 @@
 
 namespace cuimg {
 
-// How a command declares its arguments. It keeps CLI11, which is slow to compile, in main.cpp.
+// How a command declares its arguments. It keeps CLI11, which is slow to compile, in command_line.cpp.
+// A name may be followed by a space and a word for the value, as in "-o,--output DIR" or "--phase plan|build". The help
+// shows that word, and shells complete by it: see usage/usage.hpp.
 class Arguments {
 public:
   virtual ~Arguments() = default;

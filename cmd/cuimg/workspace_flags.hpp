@@ -7,6 +7,7 @@
 namespace cuimg {
 
 inline constexpr auto default_output = "dist";
+inline constexpr auto engine_option = "--engine buildah|podman|docker";
 
 // The arguments of every command that works on a recipe.
 inline void declare_recipe(Arguments& arguments, std::string& recipe, WorkspaceOptions& options) {
@@ -15,11 +16,11 @@ inline void declare_recipe(Arguments& arguments, std::string& recipe, WorkspaceO
 }
 
 inline void declare_cells(Arguments& arguments, CellChoice& choice) {
-  arguments.list_option("--cell", choice, "A cell of the matrix, by its name or as KEY=VALUE; may be repeated");
+  arguments.list_option("--cell CELL", choice, "A cell of the matrix, by its name or as KEY=VALUE; may be repeated");
 }
 
 inline void declare_engine(Arguments& arguments, WorkspaceOptions& options) {
-  arguments.option("--engine", options.engine, "buildah, podman or docker; by default the first that works");
+  arguments.option(engine_option, options.engine, "The container engine; by default the first that works");
 }
 
 }  // namespace cuimg

@@ -138,9 +138,9 @@ def targets_by_cuobjdump(wheel):
 
 
 @contextlib.contextmanager
-def server(script, folder):
+def server(script, folder, *flags):
     """One of the loopback servers of tests/support."""
-    argv = [sys.executable, "-B", REPOSITORY / "tests/support" / script, folder]
+    argv = [sys.executable, "-B", REPOSITORY / "tests/support" / script, folder, *flags]
     with subprocess.Popen(argv, stdout=subprocess.PIPE) as process:
         try:
             yield json.loads(process.stdout.readline())

@@ -28,8 +28,9 @@ public:
 
   void declare(Arguments& arguments) override {
     arguments.positional("WHEEL", m_path, "A wheel, or an ELF file");
-    arguments.option("--archs", m_archs, "The cards that every kernel must run on, spelt as in a recipe");
-    arguments.option("--torch", m_torch_wheel, "A wheel of torch, which must define every torch symbol that is needed");
+    arguments.option("--archs LIST", m_archs, "The cards that every kernel must run on, spelt as in a recipe");
+    arguments.option("--torch WHEEL", m_torch_wheel,
+                     "A wheel of torch, which must define every torch symbol that is needed");
   }
 
   void run(Report& report, Progress& /*progress*/) override {

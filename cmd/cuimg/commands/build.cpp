@@ -21,7 +21,7 @@ public:
     declare_recipe(arguments, m_recipe, m_options);
     declare_cells(arguments, m_cells);
     declare_engine(arguments, m_options);
-    arguments.option("-o,--output", m_output, "The folder for the wheel, log and report");
+    arguments.option("-o,--output DIR", m_output, "The folder for the wheel, log and report");
     arguments.flag("--locked", m_lock_options.frozen, "Refuse a missing or stale lock");
     arguments.flag("--no-cache", m_no_cache, "Compile everything again, and still fill the cache");
     arguments.flag("--no-image", m_no_image, "Make the wheel only");

@@ -15,8 +15,8 @@ public:
   }
 
   void declare(Arguments& arguments) override {
-    arguments.positionals("ACTION", m_words, "show, prune, export RECIPE, or import FILE");
-    arguments.option("-o,--output", m_archive, "The file that export writes");
+    arguments.positionals("ACTION show|prune|export|import", m_words, "show, prune, export RECIPE, or import FILE");
+    arguments.option("-o,--output FILE", m_archive, "The file that export writes");
     declare_cells(arguments, m_cells);
     declare_engine(arguments, m_options);
   }

@@ -23,7 +23,7 @@ public:
     declare_recipe(arguments, m_recipe, m_options);
     declare_cells(arguments, m_cells);
     declare_engine(arguments, m_options);
-    arguments.list_option("--update", m_lock_options.update,
+    arguments.list_option("--update [NAME]", m_lock_options.update,
                           "Move every pin, or one: base, runtime, source, or a package");
   }
 

@@ -18,12 +18,12 @@ public:
 
   void declare(Arguments& arguments) override {
     arguments.positionals("RECIPE", m_options.recipes, "One or more recipes");
-    arguments.option("--to", m_options.publish.target, "A folder, s3://BUCKET/PREFIX or an upload URL");
-    arguments.option("-o,--output", m_output, "The folder in which each cell has one, kept from run to run");
+    arguments.option("--to TARGET", m_options.publish.target, "A folder, s3://BUCKET/PREFIX or an upload URL");
+    arguments.option("-o,--output DIR", m_output, "The folder in which each cell has one, kept from run to run");
     declare_cells(arguments, m_options.cells);
-    arguments.option("--keep", m_keep, "Remove all but the last N nightlies of each cell");
-    arguments.option("--date", m_date, "The YYYYMMDD of new versions; by default today in UTC");
-    arguments.option("--phase", m_phase, "Do only one of plan, build, smoke and publish");
+    arguments.option("--keep N", m_keep, "Remove all but the last N nightlies of each cell");
+    arguments.option("--date YYYYMMDD", m_date, "The date of new versions; by default today in UTC");
+    arguments.option("--phase plan|build|smoke|publish", m_phase, "Do only this phase");
     arguments.flag("--allow-unverified", m_options.publish.allow_unverified,
                    "Also publish wheels with no whole GPU run");
     arguments.flag("--dry-run", m_options.publish.dry_run, "Show what would be built, and write nothing");

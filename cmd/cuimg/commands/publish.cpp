@@ -18,7 +18,7 @@ public:
 
   void declare(Arguments& arguments) override {
     arguments.positional("DIR", m_folder, "The output folder of a build or of a matrix");
-    arguments.option("--to", m_options.target,
+    arguments.option("--to TARGET", m_options.target,
                      "A folder, s3://BUCKET/PREFIX, an upload URL or oci://REGISTRY/NAME:TAG");
     arguments.flag("--allow-unverified", m_options.allow_unverified, "Also publish wheels with no passed GPU run");
     arguments.flag("--dry-run", m_options.dry_run, "Show the plan, and write nothing");

@@ -26,7 +26,7 @@ public:
     declare_recipe(arguments, m_recipe, m_options);
     declare_engine(arguments, m_options);
     declare_cells(arguments, m_cells);
-    arguments.option("-o,--output", m_output, "The folder for the full context");
+    arguments.option("-o,--output DIR", m_output, "The folder for the full context");
   }
 
   void run(Report& report, Progress& progress) override {

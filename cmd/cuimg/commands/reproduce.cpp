@@ -18,7 +18,7 @@ public:
     declare_recipe(arguments, m_recipe, m_options);
     declare_cells(arguments, m_cells);
     declare_engine(arguments, m_options);
-    arguments.option("--against", m_against,
+    arguments.option("--against DIR", m_against,
                      "The output folder of an earlier build; by default an ordinary build is made first");
   }
 

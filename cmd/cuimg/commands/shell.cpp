@@ -22,7 +22,7 @@ public:
     arguments.command_line("COMMAND", m_shell.command, "After --, a command to run in place of a shell");
     declare_engine(arguments, m_options);
     declare_cells(arguments, m_cells);
-    arguments.option("-o,--output", m_output, "The folder of the build whose failed command to recall");
+    arguments.option("-o,--output DIR", m_output, "The folder of the build whose failed command to recall");
     arguments.flag("--network", m_shell.network, "Give the container the host's network");
   }
 

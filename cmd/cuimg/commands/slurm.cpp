@@ -17,12 +17,13 @@ public:
 
   void declare(Arguments& arguments) override {
     declare_night(arguments, m_options.night, "A folder, s3://BUCKET/PREFIX or an upload URL");
-    arguments.option("-o,--output", m_options.output, "The night's folder, which all nodes must see");
-    arguments.option("--cpu-partition", m_options.cpu_partition, "Where to build and publish");
-    arguments.option("--gpu-partition", m_options.gpu_partition, "Where to try the wheels");
-    arguments.list_option("--cpu-option", m_options.cpu_options,
+    arguments.option("-o,--output DIR", m_options.output, "The night's folder, which all nodes must see");
+    arguments.option("--cpu-partition NAME", m_options.cpu_partition, "Where to build and publish");
+    arguments.option("--gpu-partition NAME", m_options.gpu_partition, "Where to try the wheels");
+    arguments.list_option("--cpu-option OPTION", m_options.cpu_options,
                           "A long option of sbatch without its dashes, such as mem=64G; may be repeated");
-    arguments.list_option("--gpu-option", m_options.gpu_options, "The same for the GPU jobs, such as gres=gpu:h100:1");
+    arguments.list_option("--gpu-option OPTION", m_options.gpu_options,
+                          "The same for the GPU jobs, such as gres=gpu:h100:1");
     arguments.flag("--no-submit", m_options.only_write, "Only plan, and write the scripts");
   }
 

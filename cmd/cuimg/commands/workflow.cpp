@@ -19,11 +19,11 @@ public:
 
   void declare(Arguments& arguments) override {
     declare_night(arguments, m_options.night, "pages://BRANCH, s3://BUCKET/PREFIX, an upload URL or a runner's folder");
-    arguments.option("--setup", m_options.setup, "The repository's script that puts cuimg on each job's PATH");
-    arguments.option("--runner", m_options.runner, "The labels of the runners that build, separated by commas");
-    arguments.option("--gpu-runner", m_options.gpu_runner, "The labels of the runners with a GPU");
-    arguments.option("--schedule", m_options.schedule, "When it runs, in cron's form and UTC");
-    arguments.option("-o,--output", m_file, "The file to write");
+    arguments.option("--setup FILE", m_options.setup, "The repository's script that puts cuimg on each job's PATH");
+    arguments.option("--runner LABELS", m_options.runner, "The labels of the runners that build, separated by commas");
+    arguments.option("--gpu-runner LABELS", m_options.gpu_runner, "The labels of the runners with a GPU");
+    arguments.option("--schedule CRON", m_options.schedule, "When it runs, in cron's form and UTC");
+    arguments.option("-o,--output FILE", m_file, "The file to write");
   }
 
   void run(Report& report, Progress& /*progress*/) override {

@@ -16,7 +16,7 @@ public:
 
   void declare(Arguments& arguments) override {
     arguments.positional("WHEELS", m_selector, "A wheel's file name, or PROJECT==VERSION");
-    arguments.option("--from", m_target, "The index: a folder or s3://BUCKET/PREFIX");
+    arguments.option("--from TARGET", m_target, "The index: a folder or s3://BUCKET/PREFIX");
     arguments.option("--reason", m_reason, "What installers tell their users");
     arguments.flag("--undo", m_undo, "Take the yank back");
   }

@@ -1,0 +1,28 @@
+#include "schema/schema.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "data/data.hpp"
+#include "recipe/keys.hpp"
+
+namespace cuimg {
+
+nlohmann::ordered_json recipe_schema() {
+  using Json = nlohmann::ordered_json;
+  auto schema = Json::parse(data::read("lib/schema/data/recipe.json"));
+  for (const auto& key : recipe_keys({})) {
+    const bool in_matrix = key.take != nullptr;
+    if (!key.example.empty()) {
+      (in_matrix ? schema["else"] : schema)["required"].push_back(key.name);
+    }
+    if (in_matrix) {
+      const Json value{{"$ref", "#/properties/" + key.name}};
+      schema["definitions"]["cell"]["properties"][key.name] = value;
+      schema["properties"]["matrix"]["properties"][key.name] = {
+          {"if", {{"type", "array"}}}, {"then", {{"minItems", 1}, {"items", value}}}, {"else", value}};
+    }
+  }
+  return schema;
+}
+
+}  // namespace cuimg

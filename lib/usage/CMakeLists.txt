@@ -1,0 +1,1 @@
+cuimg_library(usage cuimg_data cuimg_report)

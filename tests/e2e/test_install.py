@@ -1,0 +1,179 @@
+"""Each way to install cuimg gives a command that builds the example, with the checkout gone."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from debian import Debian
+from helps import printed
+from lab import REPOSITORY, SLIM, Result, git
+from proxy import PASSWORD, only_way_out
+
+WITH_NO_CHECKOUT = ["unshare", "--mount", "sh", "-ec", 'mount -t tmpfs none "$0"; exec "$@"', REPOSITORY]
+USER = "stranger"
+
+
+def check_it_builds(lab, example, command, prefix, folder):
+    """The example that was installed with it, to the same bytes as the checkout's."""
+    lab.project(prefix / "share/cuimg/example", folder)
+    argv = [*WITH_NO_CHECKOUT, *command, "build", "recipe.yaml", "--no-cache", "--json"]
+    result = Result(subprocess.run(argv, cwd=folder, env=lab.env, capture_output=True, text=True), folder)
+    assert result.code == 0, result
+    assert result.report["wheels"][0]["sha256"] == example.report["wheels"][0]["sha256"]
+
+
+def check_it_is_documented(lab, prefix):
+    """man and the shells find their files by the prefix alone."""
+    env = {**lab.env, "PATH": f"{prefix}/bin:/usr/bin:/bin", "XDG_DATA_DIRS": f"{prefix}/share", "HOME": str(prefix)}
+
+    def run(*argv):
+        return subprocess.check_output(argv, env=env, text=True)
+
+    assert run("man", "--where", "cuimg") == f"{prefix}/share/man/man1/cuimg.1\n"
+    assert run("fish", "-c", "complete -C 'cuimg bui'").startswith("build\t")
+    load = ". /usr/share/bash-completion/bash_completion; _completion_loader cuimg; complete -p cuimg"
+    assert "-F _cuimg" in run("bash", "-c", load)
+    load = f"fpath+=({prefix}/share/zsh/site-functions); autoload compinit; compinit -u -D; echo $_comps[cuimg]"
+    assert run("zsh", "-fc", load) == "_cuimg\n"
+    assert (prefix / "share/cuimg/recipe.schema.json").read_text() == printed("schema")
+    assert (prefix / "share/doc/cuimg/docs/recipe.md").exists()
+
+
+@pytest.fixture
+def installed(bare_lab, tmp_path):
+    bare_lab.run("cmake", "--install", REPOSITORY / "build", "--prefix", tmp_path / "prefix")
+    return tmp_path / "prefix"
+
+
+@pytest.fixture
+def clone(tmp_path):
+    git(tmp_path, "clone", "--quiet", REPOSITORY, "clone")
+    return tmp_path / "clone"
+
+
+@pytest.fixture
+def venv(bare_lab, tmp_path):
+    bare_lab.run("/usr/bin/python3", "-m", "venv", tmp_path / "venv")
+    return tmp_path / "venv"
+
+
+def test_cmake_installs_the_man_page_completions_and_schema(bare_lab, installed):
+    check_it_is_documented(bare_lab, installed)
+
+
+@pytest.mark.long
+def test_cmake_install(lab, example, installed, tmp_path):
+    check_it_builds(lab, example, [installed / "bin/cuimg"], installed, tmp_path / "project")
+
+
+@pytest.mark.long
+def test_pip_with_a_git_url(lab, example, clone, venv, tmp_path):
+    lab.run(venv / "bin/pip", "install", f"git+file://{clone}")
+    shutil.rmtree(clone)
+    check_it_is_documented(lab, venv)
+    check_it_builds(lab, example, [venv / "bin/cuimg"], venv, tmp_path / "project")
+
+
+@pytest.mark.long
+def test_the_wheel_with_pip_and_uvx(lab, example, clone, venv, tmp_path):
+    lab.run(clone / "cmd/package", "wheel")
+    wheel = shutil.move(*(clone / "packages").glob("cuimg-*-py3-none-manylinux*.whl"), tmp_path)
+    shutil.rmtree(clone)
+    lab.run(venv / "bin/pip", "install", wheel, "uv")
+    assert lab.run(venv / "bin/cuimg", "--version") == printed("--version")
+    assert re.search(rf"libgit2\S* => {venv}/", lab.run("ldd", *venv.glob("lib/*/site-packages/cuimg.scripts/cuimg")))
+
+    uvx = [
+        "env",
+        f"UV_CACHE_DIR={tmp_path}/uv",
+        venv / "bin/uvx",
+        "--python=/usr/bin/python3",
+        "--from",
+        wheel,
+        "cuimg",
+    ]
+    check_it_builds(lab, example, uvx, venv, tmp_path / "project")
+    # With an empty home it installs its resolvers, for which uv's environment must have pip.
+    lab.run(
+        "env",
+        f"CUIMG_HOME={tmp_path}/home",
+        *uvx,
+        "lock",
+        "recipe.yaml",
+        "--update",
+        "setuptools",
+        cwd=tmp_path / "project",
+    )
+    assert list(tmp_path.glob("home/tools/*/bin/uv"))
+
+
+@pytest.fixture(scope="module")
+def debian(bare_lab):
+    """With the .deb and only what it depends on, and an ordinary user."""
+    machine = Debian(bare_lab.root / "debian")
+    if not machine.root.exists():
+        machine.bootstrap()
+    bare_lab.run(REPOSITORY / "cmd/package", "deb")
+    package = machine.take(max((REPOSITORY / "packages").glob("cuimg_*.deb"), key=os.path.getmtime))
+    machine.run(f"apt-get update; apt-get install --yes --reinstall --no-install-recommends {package}")
+    machine.run(f"id {USER} || useradd --create-home {USER}")
+    return machine
+
+
+@pytest.fixture(scope="module")
+def first_build(debian, tmp_path_factory):
+    """The user's, from an empty home, with a rootless engine, and with a proxy as the only way out."""
+    script = f"""cp -rT /usr/share/cuimg/example example; cd example; sed -i 's/^base:.*/base: {SLIM}/' recipe.yaml
+        cuimg build recipe.yaml --json"""
+    with only_way_out(tmp_path_factory.mktemp("proxy")) as proxy:
+        ran = debian.attempt(script, user=USER, prefix=proxy.prefix, **proxy.env)
+    result = Result(ran, debian.root / "home" / USER / "example")
+    assert result.code == 0, result
+    return result, proxy.requests()
+
+
+@pytest.mark.long
+def test_the_deb_has_its_files_in_debians_places(debian):
+    files = debian.run("dpkg --listfiles cuimg").splitlines()
+    wanted = ["man/man1/cuimg.1.gz", "zsh/vendor-completions/_cuimg", "bash-completion/completions/cuimg"]
+    assert {f"/usr/share/{file}" for file in [*wanted, "doc/cuimg/copyright"]} < set(files)
+
+
+@pytest.mark.long
+def test_an_ordinary_user_builds_behind_a_proxy(first_build):
+    result, requests = first_build
+    assert (result.report["engine"], result.wheel.exists()) == ("buildah", True)
+    assert any(request.endswith(".deb") or request.startswith("CONNECT") for request in requests)
+    written = [result.folder / "recipe.lock", *filter(Path.is_file, (result.folder / "dist").rglob("*"))]
+    assert [file for file in written if PASSWORD.encode() in file.read_bytes()] == []
+    assert PASSWORD not in result.progress
+
+
+@pytest.mark.long
+def test_the_users_wheel_and_image_are_those_of_root(lab, first_build, tmp_path):
+    result, _ = first_build
+    folder = shutil.copytree(result.folder, tmp_path / "example", ignore=shutil.ignore_patterns("dist"))
+    assert lab.build(folder, "--locked").bytes_made == result.bytes_made
+
+
+@pytest.mark.long
+def test_the_user_can_use_the_cache_and_the_shell_and_owns_all_that_is_left(debian, first_build):
+    def run(script):
+        return debian.run(f"cd example; {script}", user=USER)
+
+    edited = json.loads(run("echo >>setup.py; cuimg build recipe.yaml --offline --no-image --json"))
+    assert (edited["cache"]["hits"], edited["cache"]["misses"]) == (1, 0)
+    assert "saxpy.cu" in run("cuimg shell recipe.yaml --offline -- ls")
+    assert run(f"cuimg doctor -q >&2; find . ~/.cache/cuimg ! -user {USER}") == ""
+
+
+@pytest.mark.long
+def test_a_user_with_no_subordinate_ids_is_told_so(debian):
+    debian.run("id lacking || useradd --create-home --system lacking")
+    result = Result(debian.attempt("cuimg doctor --offline --json", user="lacking"), None)
+    assert result.code == 3, result
+    assert "usermod --add-subuids" in result.first["fix"]
