@@ -194,7 +194,8 @@ Error refusal(const HttpReply& reply) {
   const auto url = text::without_credentials(reply.url.substr(0, reply.url.find('?')));  // a query may be a signature
   if (reply.status == 401 || reply.status == 403 || reply.status == 407) {
     return {ExitCode::failed, "download-denied", fmt::format("access to {} is denied (status {})", url, reply.status),
-            "put the server's credentials in ~/.netrc"};
+            reply.status == 407 ? "put the proxy's user and password in the URL of http_proxy and https_proxy"
+                                : "put the server's credentials in ~/.netrc"};
   }
   return {ExitCode::failed, "download-not-found", fmt::format("there is no {} (status {})", url, reply.status),
           "check the address; if a pinned file has left its server, run `cuimg lock --update`"};
