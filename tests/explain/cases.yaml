@@ -432,3 +432,9 @@
   log: |
     a.cpp:3:9: error: '::min' has not been declared
     3 | int a = std::numeric_limits<int>::min();
+- id: missing-module
+  log: |
+    Traceback (most recent call last):
+      File "/check.py", line 11, in <module>
+      File "/opt/python/lib/python3.11/site-packages/ring/__init__.py", line 1, in <module>
+    ModuleNotFoundError: No module named 'cupy'

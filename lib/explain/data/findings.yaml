@@ -85,6 +85,9 @@
 - id: python-build-deps
   meaning: A Python package that the build needs, other than torch, is missing or of the wrong version.
   fix: Add or pin it in `packages.pip`.
+- id: missing-module
+  meaning: The installed wheel imports a module that neither it nor its requirements hold.
+  fix: Add that module's package to `packages.pip`, or mend `smoke.import`.
 - id: cudart-mismatch
   meaning: The binary needs the CUDA libraries of another major version than those installed.
   fix: Install or build the package for the installed CUDA version.

@@ -141,3 +141,14 @@
       match: |
         RuntimeError: Numpy is not available|No module named 'numpy\._core
         was removed in the NumPy 2\.0 release|ImportError: \w+ (?:needs|requires) NumPy [<>=\d]
+
+- id: missing-module
+  message: importing the wheel needs the module {module}, which is not installed
+  fix: >-
+    if the project uses it without requiring it, add its package to `packages.pip`. If it is the project's own, the
+    build has left it out, or `smoke.import` misnames it
+  rules:
+    - role: weak
+      needs: [in_import_check]
+      match: |
+        ^ModuleNotFoundError: No module named '(?P<module>[\w.]+)'
