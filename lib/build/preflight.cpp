@@ -130,7 +130,12 @@ std::optional<Lock> lock_and_check(Workspace& workspace, const LockOptions& opti
   }
   locker.pin_packages();
   locker.save();
-  report.add(judge_locked(recipe, locker.lock(), &source));
+  auto findings = judge_locked(recipe, locker.lock(), &source);
+  // The launcher says which targets it did replace, where the scan can only foretell it.
+  std::erase_if(findings, [](const Finding& found) {
+    return found.id == "hard-coded-archs" && found.severity == Severity::note;
+  });
+  report.add(findings);
   return has_error(report.findings()) ? std::nullopt : std::optional{locker.lock()};
 }
 

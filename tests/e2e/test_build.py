@@ -66,6 +66,8 @@ def test_a_wheel_holds_exactly_the_recipes_archs(lab, tmp_path, name, targets):
     assert targets_by_cuobjdump(result.wheel) == targets
     assert "image" not in result.report
     assert all(finding["severity"] == "note" for finding in result.report["findings"]), result
+    if name == "old_arch":
+        assert result.ids.count("hard-coded-archs") == 1
     if name == "cmake_native":
         assert "native-cpu-flags" in result.ids
         assert "{name: cmake," in (tmp_path / "recipe.lock").read_text()  # only the backend's hook asks for it
