@@ -8,6 +8,8 @@
 #include "check/limits.hpp"
 #include "check/needs.hpp"
 #include "check/repair.hpp"
+#include "check/source_rules.hpp"
+#include "check/switches.hpp"
 #include "cuda/compatibility.hpp"
 #include "files/files.hpp"
 #include "text/text.hpp"
@@ -27,6 +29,7 @@ public:
   Findings run(const std::vector<std::string>& installed) && {
     submodules();
     absent_sources();
+    late_compile();
     limits();
     for (const auto& need : unmet_needs(m_project, m_includes, m_recipe, m_stack.base, installed)) {
       add(need.id, need.certain ? Severity::error : Severity::warning, need.where, explain(need), fix_for(need));
@@ -99,6 +102,27 @@ private:
           m_project.tree().ending_with(fs::path{source.what}.filename().string()).empty()) {
         add("missing-source", Severity::warning, source, "the build names " + source.what + ", which the source lacks",
             "take the source with `git:` and `ref:`: an sdist often leaves the CUDA files out");
+        return;
+      }
+    }
+  }
+
+  // Only of setuptools is it known where a build would name its extensions.
+  void late_compile() {
+    const auto& patterns = source_rules().compiling;
+    const auto& tree = m_project.tree();
+    const auto& backend = m_project.declared().backend;
+    if (!m_recipe.build.empty() || (!backend.empty() && !backend.starts_with("setuptools")) ||
+        !m_project.search(*patterns.at("at_build")).empty()) {
+      return;
+    }
+    for (const auto& [name, file] : tree.files()) {
+      const auto source = name.ends_with(".py") && !file.foreign ? tree.read(file) : "";
+      const BuildFile script{.path = file.path, .statements = read_statements(source, Language::python)};
+      if (const auto calls = search(script, *patterns.at("at_run_time")); !calls.empty()) {
+        add("no-gpu-code", Severity::warning, calls.front(),
+            "the build seems to compile nothing: the project compiles its CUDA code when it runs, as here",
+            "install it with pip, on a host that has the toolkit; or add a patch that gives setup.py an extension");
         return;
       }
     }

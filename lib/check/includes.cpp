@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "check/source_rules.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -84,7 +85,9 @@ public:
       if (file == nullptr || file->foreign || !m_visited.insert(file).second) {
         continue;
       }
-      for (auto& include : unconditional_includes(m_tree.read(*file), file->path)) {
+      const auto source = m_tree.read(*file);
+      note_versioned_code(source, file->path);
+      for (auto& include : unconditional_includes(source, file->path)) {
         pending.push_back(resolve(m_tree, std::filesystem::path{file->path}.parent_path(), include.what));
         if (m_headers.insert(include.what).second && m_tree.ending_with(include.what).empty()) {
           include.reach = reach;
@@ -98,6 +101,17 @@ public:
   [[nodiscard]] const std::vector<Mention>& outside() const { return m_outside; }
 
 private:
+  // Never sure, since it may stand in a comment or under an #if.
+  void note_versioned_code(const std::string& source, const std::string& path) {
+    for (const auto& rule : source_rules().versioned_headers) {
+      if (re2::StringPiece found; rule.code && rule.code->Match(source, 0, source.size(), RE2::UNANCHORED, &found, 1) &&
+                                  m_headers.insert(rule.pattern->pattern()).second) {
+        const auto line = static_cast<int>(std::count(source.data(), found.data(), '\n')) + 1;
+        m_outside.push_back({.what = rule.pattern->pattern(), .file = path, .line = line, .reach = Reach::maybe});
+      }
+    }
+  }
+
   const SourceTree& m_tree;
   std::set<const File*> m_visited;
   std::set<std::string> m_headers;

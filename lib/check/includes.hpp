@@ -11,6 +11,7 @@ namespace cuimg {
 
 // Each header that the project's own C++ and CUDA files include outside any #if, and that its tree lacks.
 // It is reached surely if a build file names a source that leads to it. The surest come first.
+// The `code` of source_rules.yaml that these files use is listed too, by its name.
 [[nodiscard]] std::vector<Mention> outside_includes(const Project& project);
 
 }  // namespace cuimg

@@ -3,18 +3,13 @@
 #include <algorithm>
 
 #include "check/source_rules.hpp"
+#include "check/switches.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
 namespace {
 
 using Kind = Need::Kind;
-
-// The package of a requirement such as "Foo_Bar[extra]>=1" or "g++-12=12.2", spelled one way.
-std::string package_name(const std::string& requirement) {
-  const auto name = requirement.substr(0, requirement.find_first_of("<>=!~[(;@: "));
-  return text::join(text::split(text::lower(name), "-_."), "-");
-}
 
 class NeedFinder {
 public:
@@ -33,8 +28,10 @@ public:
       tools();
       headers(includes);
     }
-    variables();
-    cmake_options();
+    for (auto& need : unset_switches(m_project, m_recipe)) {
+      add(std::move(need));
+    }
+    cmake_policy();
     return std::move(m_needs);
   }
 
@@ -74,18 +71,17 @@ private:
   }
 
   void imports() {
-    const auto& rules = source_rules();
     for (const auto& import : m_project.imports()) {
       const bool sure = import.reach == Reach::surely;
-      const auto known = rules.module_requirements.find(import.what);
-      const bool is_known = known != rules.module_requirements.end();
+      const auto known = requirement_for(import.what, m_base);
+      const bool is_known = !known.empty();
       const auto reason = "the build imports " + import.what;
       if (import.what == "torch") {
         if (m_recipe.torch.empty() && !m_packages.contains("torch")) {
           add({Kind::torch, "torch", "", "missing-torch", reason, import, sure && knows_all_python()});
         }
       } else if (is_known ? import.reach >= Reach::if_called : sure && is_outside(import.what)) {
-        const auto& requirement = is_known ? known->second : import.what;
+        const auto& requirement = is_known ? known : import.what;
         if (!has_requirement(requirement) && m_recipe.torch != "base") {
           add({Kind::pip, requirement, "", "python-build-deps", reason, import,
                sure && is_known && m_locked && knows_all_python() && !text::contains(requirement, "<")});
@@ -159,53 +155,19 @@ private:
     }
   }
 
-  [[nodiscard]] static bool is_switch(const std::string& name, const std::string& kind) {
-    const auto& switches = source_rules().switches;
-    return RE2::FullMatch(name, *switches.at(kind)) && !RE2::PartialMatch(name, *switches.at("negative"));
-  }
-
-  [[nodiscard]] std::string env(const std::string& name) const {
-    const auto found = m_recipe.env.find(name);
-    return found == m_recipe.env.end() ? "" : found->second;
-  }
-
-  void variables() {
-    static const RE2 read{
-        R"((?:environ\.get\(|getenv\(|environ\[)\s*["'](\w+)["'](\s*(?:,[^()]*)?[)\]](?:\s*==\s*["']\w+)?))"};
-    static const RE2 on_by_default{R"((?i)^\s*,\s*["']?(?:1|true|on|yes|auto)\b)"};
-    static const RE2 compared{R"(==\s*["'](\w+))"};
-    static const RE2 off{R"((?i)0|false|off|no)"};
-    const bool fetches_wheel = names_a_wheel(m_project);
-    for (const auto& variable : m_project.search(read, Language::python)) {
-      std::string wanted;
-      const bool exact = RE2::PartialMatch(variable.detail, compared, &wanted) && !RE2::FullMatch(wanted, off);
-      const auto& name = variable.what;
-      const bool is_set = exact ? env(name) == wanted : !env(name).empty();
-      if (is_set || RE2::PartialMatch(variable.detail, on_by_default)) {
-        continue;
-      }
-      if (fetches_wheel && is_switch(name, "compile")) {
-        add({Kind::env, name, exact ? wanted : "1", "prebuilt-wheel",
-             "the build tries to download a prebuilt wheel instead of compiling", variable});
-      } else if (is_switch(name, "cuda")) {
-        add({Kind::env, name, exact ? wanted : "1", "no-gpu-code", "the CUDA code looks switched off", variable});
-      }
+  // Only the newest CMake of PyPI is meant: a distribution's may be of any age.
+  void cmake_policy() {
+    static const RE2 too_old{R"((?i)^\s*cmake_minimum_required\s*\(\s*VERSION\s+"?(2\.\d+|3\.[0-4])(?:\.\d+)*["\s)])"};
+    const std::string variable = "CMAKE_POLICY_VERSION_MINIMUM";
+    const auto sets_it = [&](const auto& entry) { return text::contains(entry.first + entry.second, variable); };
+    if (!m_base.packages || has_requirement("cmake<4") || std::ranges::count(m_recipe.system_packages, "cmake") > 0 ||
+        std::ranges::any_of(m_recipe.env, sets_it) || text::contains(m_recipe.build, variable)) {
+      return;
     }
-  }
-
-  // A vendored project's options count only for a thin binding, which has no CUDA code of its own.
-  void cmake_options() {
-    static const RE2 option{R"((?i)^\s*option\s*\(\s*(\w+)\s+"[^"]*"\s*(?:OFF)?\s*\))"};
-    const bool is_binding = !m_project.tree().has_own_file(".cu");
     for (const auto& file : m_project.build_files()) {
-      for (const auto& found : file.foreign && !is_binding ? std::vector<Mention>{} : search(file, option)) {
-        const RE2 set_elsewhere{R"((?i)(-D|set\s*\(\s*))" + found.what + R"((?::BOOL)?[=\s]+(?:ON|1|TRUE|YES|["'{$]))"};
-        if (is_switch(found.what, "cuda_option") && m_project.search(set_elsewhere).empty() &&
-            !text::contains(env("CMAKE_ARGS") + env("SKBUILD_CMAKE_ARGS") + env("SKBUILD_CMAKE_DEFINE"), found.what)) {
-          add({Kind::env, "CMAKE_ARGS", std::string{text::trim(env("CMAKE_ARGS") + " -D" + found.what + "=ON")},
-               "no-gpu-code", "the CUDA code looks switched off", found});
-          return;
-        }
+      for (const auto& found : search(file, too_old)) {
+        add({Kind::env, variable, "3.5", "cmake-too-new", "CMake 4 refuses a project that asks for " + found.what,
+             found});
       }
     }
   }
@@ -220,9 +182,16 @@ private:
 
 }  // namespace
 
-bool names_a_wheel(const Project& project) {
-  static const RE2 wheel{R"((\.whl)["'])"};
-  return !project.search(wheel, Language::python).empty();
+std::string package_name(const std::string& requirement) {
+  const auto name = requirement.substr(0, requirement.find_first_of("<>=!~[(;@: "));
+  return text::join(text::split(text::lower(name), "-_."), "-");
+}
+
+std::string requirement_for(const std::string& module, const BaseFacts& base) {
+  const auto& known = source_rules().module_requirements;
+  const auto found = known.find(module);
+  return found == known.end() ? ""
+                              : text::replace_all(found->second, "{cuda}", base.cuda.substr(0, base.cuda.find('.')));
 }
 
 std::vector<Need> unmet_needs(const Project& project, const std::vector<Mention>& includes, const Recipe& recipe,

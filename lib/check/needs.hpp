@@ -22,8 +22,11 @@ struct Need {
   bool certain = false;  // the build fails without it
 };
 
-// Whether the build names a wheel file, as one does that downloads a prebuilt wheel.
-[[nodiscard]] bool names_a_wheel(const Project& project);
+// The package of a requirement such as "Foo_Bar[extra]>=1" or "g++-12=12.2", spelled one way.
+[[nodiscard]] std::string package_name(const std::string& requirement);
+
+// The requirement that brings a top-level module, on this base. Empty for a module that the table lacks.
+[[nodiscard]] std::string requirement_for(const std::string& module, const BaseFacts& base);
 
 // What the recipe and its base do not give yet. `includes` are from outside_includes(), `installed` as in
 // SourceScan::check().

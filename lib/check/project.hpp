@@ -5,37 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "check/source_tree.hpp"
-#include "check/statements.hpp"
-
-namespace re2 {
-class RE2;
-}
+#include "check/scripts.hpp"
 
 namespace cuimg {
 
-// Something found in the source, and where.
-struct Mention {
-  std::string what;
-  std::string detail;
-  std::string file;  // from the source's root; empty for the recipe's `build`
-  int line = 0;
-  Reach reach = Reach::surely;
-};
-
-// A script that the build runs.
-struct BuildFile {
-  std::string path;
-  Language language = Language::python;
-  bool foreign = false;
-  std::vector<Statement> statements;  // each with the reach that the file itself has, at most
-};
-
-// The [project] table of pyproject.toml.
+// What pyproject.toml says.
 struct Declared {
   std::string name;
   std::string requires_python;
-  std::vector<std::string> dependencies;
+  std::optional<std::vector<std::string>> dependencies;  // none without [project], or if they are dynamic
+  std::string backend;
 };
 
 // What can be read of a project's build without running it.
@@ -43,18 +22,23 @@ class Project {
 public:
   // `build` is the recipe's command, or empty for the project's PEP 517 backend.
   Project(const std::filesystem::path& root, const std::string& subdir, const std::string& build);
+  Project(const Project&) = delete;
+  Project& operator=(const Project&) = delete;
 
   [[nodiscard]] const SourceTree& tree() const { return m_tree; }
   [[nodiscard]] const std::filesystem::path& folder() const { return m_folder; }
-  [[nodiscard]] const std::vector<BuildFile>& build_files() const { return m_build_files; }
+  [[nodiscard]] const std::vector<BuildFile>& build_files() const { return m_scripts.files(); }
 
   [[nodiscard]] const Declared& declared() const { return m_declared; }
 
   // pyproject.toml's build-system.requires, and setup.py's setup_requires.
   [[nodiscard]] const std::vector<std::string>& build_requirements() const { return m_build_requirements; }
 
+  // The strings of a list that setup() is given, such as install_requires.
+  [[nodiscard]] std::vector<std::string> setup_list(const std::string& argument) const;
+
   // The top-level modules that the build's Python imports from outside the source.
-  [[nodiscard]] const std::vector<Mention>& imports() const { return m_imports; }
+  [[nodiscard]] const std::vector<Mention>& imports() const { return m_scripts.imports(); }
 
   // Where a script of the build runs CMake. A backend that does so asks for it by itself.
   [[nodiscard]] const std::optional<Mention>& cmake() const { return m_cmake; }
@@ -64,23 +48,14 @@ public:
 
 private:
   void read_pyproject();
-  void read_setup_requires();
-  void add_command(const std::string& build);
-  bool add_file(const std::filesystem::path& path, Language language, Reach reach);
-  void follow_python(const BuildFile& file);
-  bool add_module(const std::filesystem::path& folder, const std::string& module, Reach reach);
-  void follow_cmake(const BuildFile& file);
+  void look_for_cmake();
 
   SourceTree m_tree;
   std::filesystem::path m_folder;
-  std::vector<BuildFile> m_build_files;
+  Scripts m_scripts;
   Declared m_declared;
   std::vector<std::string> m_build_requirements;
-  std::vector<Mention> m_imports;
   std::optional<Mention> m_cmake;
 };
-
-// Project::search() for one file.
-[[nodiscard]] std::vector<Mention> search(const BuildFile& file, const re2::RE2& pattern);
 
 }  // namespace cuimg

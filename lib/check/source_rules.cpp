@@ -10,7 +10,7 @@
 namespace cuimg {
 namespace {
 
-SourceRules::Pattern compile(const YAML::Node& node) { return std::make_unique<RE2>(node.Scalar()); }
+SourceRules::Pattern compile(const YAML::Node& node) { return node ? std::make_unique<RE2>(node.Scalar()) : nullptr; }
 
 std::string optional_text(const YAML::Node& node) { return node.as<std::string>(""); }
 
@@ -28,6 +28,7 @@ SourceRules read_rules() {
   const auto folders = root["foreign_folders"].as<std::vector<std::string>>();
   const auto present = text::split(modules["present"].Scalar(), " ");
   SourceRules rules{.foreign_folders = {folders.begin(), folders.end()},
+                    .compiling = compile_each(root["compiling"]),
                     .strict_headers = compile_each(root["strict_headers"]),
                     .switches = compile_each(root["switches"]),
                     .present_modules = {present.begin(), present.end()},
@@ -38,7 +39,7 @@ SourceRules read_rules() {
   for (const auto& row : root["versioned_headers"]) {
     rules.versioned_headers.push_back(
         {compile(row["pattern"]), row["of"].Scalar() == "torch", parse_version(optional_text(row["from"])),
-         parse_version(optional_text(row["until"])), row["package"] ? compile(row["package"]) : nullptr});
+         parse_version(optional_text(row["until"])), compile(row["package"]), compile(row["code"])});
   }
   for (const auto& row : root["system_headers"]) {
     rules.system_headers.push_back({compile(row["pattern"]), row["package"].Scalar()});

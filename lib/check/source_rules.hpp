@@ -28,6 +28,7 @@ struct SourceRules {
     std::optional<Version> from;
     std::optional<Version> until;
     Pattern package;  // may be null
+    Pattern code;     // may be null
   };
 
   struct SystemHeader {
@@ -45,6 +46,7 @@ struct SourceRules {
   std::set<std::string> foreign_folders;
   std::vector<Condition> conditions;
   std::vector<VersionedHeader> versioned_headers;
+  std::map<std::string, Pattern> compiling;
   std::map<std::string, Pattern> strict_headers;
   std::vector<SystemHeader> system_headers;
   std::map<std::string, Tool> tools;

@@ -10,6 +10,7 @@
 #include "check/needs.hpp"
 #include "files/files.hpp"
 #include "init/choose.hpp"
+#include "init/loading.hpp"
 #include "report/error.hpp"
 #include "text/text.hpp"
 
@@ -17,6 +18,9 @@ namespace cuimg {
 namespace {
 
 using Kind = SourceSpec::Kind;
+
+// Older code nearly always compiles as C++17, so a lower pin is no reason for an older stack. C++20 breaks more.
+constexpr int harmless_standard = 17;
 
 std::string scalar(const std::string& value, YAML::EMITTER_MANIP style = YAML::Auto) {
   YAML::Emitter out;
@@ -29,6 +33,10 @@ std::string line(const std::string& content, const std::string& comment = {}) {
   auto plain = comment;  // it may hold a file's name, and must stay one line
   RE2::GlobalReplace(&plain, unprintable, "?");
   return comment.empty() ? content + "\n" : fmt::format("{:<42} # {}\n", content, plain);
+}
+
+std::string cited(const std::string& reason, const Mention& where) {
+  return fmt::format("{} ({}:{})", reason, where.file, where.line);
 }
 
 std::string name_for(const Metadata& metadata, const SourceSpec& source) {
@@ -67,14 +75,32 @@ std::string stack_lines(const Stack& stack, const Recipe& given) {
               given.archs.empty() ? "or cards, such as [A100, RTX 4090]; each one adds to the build's time" : "");
 }
 
+// Names the lowest standard that the stack takes, if the project pins an older one.
+std::string standard_line(const Project& project, const std::vector<Mention>& includes, const Stack& stack) {
+  const auto breach = [&](int standard) -> std::string {
+    for (const auto& limit : limits_of(project, includes, {.cxx_standard = standard})) {
+      if (const auto why = limit.breach(stack); limit.id == "cxx-standard" && !why.empty()) {
+        return cited(why, limit.where);
+      }
+    }
+    return "";
+  };
+  const auto as_pinned = breach(0);
+  for (const int standard : {14, 17, 20}) {
+    if (!as_pinned.empty() && breach(standard).empty()) {
+      return line(fmt::format("cxx_standard: {}", standard), as_pinned);
+    }
+  }
+  return "";
+}
+
 std::string need_lines(const std::vector<Need>& needs, Need::Kind kind, const std::string& heading) {
   std::string lines;
   for (const auto& need : needs) {
     if (need.kind == kind) {
       lines += line(kind == Need::Kind::env ? "  " + need.name + ": " + scalar(need.value, YAML::DoubleQuoted)
                                             : "    - " + scalar(need.name),
-                    fmt::format("{}{} ({}:{})", kind == Need::Kind::env ? "without it, " : "", need.reason,
-                                need.where.file, need.where.line));
+                    (kind == Need::Kind::env ? "without it, " : "") + cited(need.reason, need.where));
     }
   }
   return lines.empty() ? "" : heading + "\n" + lines;
@@ -99,10 +125,11 @@ void require_build_system(const Project& project) {
                   : "name the project's folder, such as --subdir " + text::shell_quote(elsewhere.front())};
 }
 
-bool needs_torch(const Project& project, const std::vector<Mention>& includes) {
+bool needs_torch(const Project& project, const std::vector<Mention>& includes, const std::vector<Mention>& loaded) {
   static const RE2 header{"(?:torch|ATen|c10)/.*"};
   static const RE2 requirement{R"((?i)torch\s*(?:[<>=!~;].*)?)"};
   return std::ranges::count(project.imports(), "torch", &Mention::what) > 0 ||
+         std::ranges::count(loaded, "torch", &Mention::what) > 0 ||
          std::ranges::any_of(includes, [](const Mention& include) { return RE2::FullMatch(include.what, header); }) ||
          std::ranges::any_of(project.build_requirements(),
                              [](const auto& line) { return RE2::FullMatch(line, requirement); });
@@ -115,13 +142,20 @@ std::string draft_recipe(const Recipe& given, const fs::path& root) {
   require_build_system(project);
   const auto includes = outside_includes(project);
   const auto metadata = read_metadata(project);
-  const auto stack = choose_stack(given, needs_torch(project, includes), metadata, limits_of(project, includes, given));
-  const auto needs = unmet_needs(project, includes, {.torch = stack.torch}, stack.base, {});
+  const auto loaded = imports_on_loading(project, metadata);
+  const auto stack = choose_stack(given, needs_torch(project, includes, loaded), metadata,
+                                  limits_of(project, includes, {.cxx_standard = harmless_standard}));
+  auto needs = unmet_needs(project, includes, {.torch = stack.torch}, stack.base, {});
+  for (auto& need : undeclared_requirements(loaded, metadata, stack.base)) {
+    if (std::ranges::count(needs, need.name, &Need::name) == 0) {
+      needs.push_back(std::move(need));
+    }
+  }
   const auto packages =
       need_lines(needs, Need::Kind::system, "  system:") + need_lines(needs, Need::Kind::pip, "  pip:");
   return line("name: " + scalar(name_for(metadata, given.source))) +
          line("base: " + scalar(stack.base.name), stack.base.cuda.empty() ? "" : "CUDA " + stack.base.cuda) +
-         source_lines(given, metadata) + stack_lines(stack, given) +
+         source_lines(given, metadata) + stack_lines(stack, given) + standard_line(project, includes, stack) +
          (packages.empty() ? "" : "packages:\n" + packages) + need_lines(needs, Need::Kind::env, "env:") +
          (metadata.modules.empty() ? ""
                                    : "smoke:\n" + line("  import: [" + text::join(metadata.modules, ", ") + "]",

@@ -24,18 +24,24 @@ using Kind = SourceSpec::Kind;
   throw Error{ExitCode::bad_input, "bad-usage", message, fix};
 }
 
-// The recipe's parser judges the flags, but its errors point into a file that does not exist.
+// For work that judges a flag. The recipe's parser would point into a file that does not exist.
 template <typename Read>
 auto as_usage(const Read& read) {
   try {
     return read();
   } catch (const Error& error) {
-    refuse_usage(error.finding().message, error.finding().fix);
+    const auto& cause = error.finding();
+    throw Error{ExitCode::bad_input,
+                {.id = "bad-usage",
+                 .message = cause.message,
+                 .fix = cause.fix,
+                 .evidence = cause.file.empty() ? cause.evidence : std::vector<std::string>{}}};
   }
 }
 
 SourceSpec source_of(const InitRequest& request) {
   static const RE2 archive{R"((?i)(?:https?|file)://.*\.(?:zip|tgz|tar(?:\.\w+)?))"};
+  static const RE2 as_for_pip{R"(git\+(\w+://[^/]*/[^@]*)(?:@(.+))?)"};
   constexpr std::string_view pypi = "pypi:";
   SourceSpec source{.location = request.source, .ref = request.ref, .subdir = request.subdir};
   if (fs::is_directory(request.source)) {
@@ -43,6 +49,9 @@ SourceSpec source_of(const InitRequest& request) {
   } else if (request.source.starts_with(pypi)) {
     source.kind = Kind::pypi;
     source.location.erase(0, pypi.size());
+  } else if (std::string ref; RE2::FullMatch(request.source, as_for_pip, &source.location, &ref)) {
+    source.kind = Kind::git;
+    source.ref = request.ref.empty() ? ref : request.ref;
   } else if (text::contains(request.source, ":")) {
     source.kind = RE2::FullMatch(request.source, archive) ? Kind::url : Kind::git;
   } else {
@@ -54,25 +63,47 @@ SourceSpec source_of(const InitRequest& request) {
   return source;
 }
 
-void copy_environment(InitRequest& request) {
-  const auto answer = run_checked(
-      {.argv = {request.like, "-"}, .input = std::string{data::read("lib/init/data/describe_environment.py")}},
-      "bad-usage", "give --like the Python program of an environment, such as .venv/bin/python");
-  const std::map<std::string, std::string*> keys{
-      {"python", &request.python}, {"torch", &request.torch}, {"archs", &request.archs}};
+// The lines of describe_environment.py, by their keys.
+std::map<std::string, std::string> describe_environment(const std::string& like) {
+  const auto python = fs::is_directory(like) ? (fs::path{like} / "bin/python").string() : like;
+  const auto* fix = "give --like an environment or its Python program, such as .venv or python3";
+  // For a script on its standard input, Python would import from the working folder, which may be the project.
+  const TempDir folder;
+  write_file(folder / "describe.py", data::read("lib/init/data/describe_environment.py"));
+  const auto answer = as_usage([&] {
+    return run_checked({.argv = {python, folder / "describe.py"}}, "bad-usage", fix);
+  });
+  std::map<std::string, std::string> values;
   for (const auto& line : text::split(answer, "\n")) {
     const auto equals = line.find('=');
-    if (const auto key = keys.find(line.substr(0, equals)); key != keys.end() && key->second->empty()) {
-      *key->second = line.substr(equals + 1);
-    }
+    values[line.substr(0, equals)] = line.substr(equals + 1);
   }
+  if (!values.contains("python")) {
+    refuse_usage(python + " is not a Python", fix);
+  }
+  return values;
+}
+
+Findings copy_environment(InitRequest& request) {
+  auto values = describe_environment(request.like);
+  for (const auto& [key, field] :
+       {std::pair{"python", &request.python}, {"torch", &request.torch}, {"archs", &request.archs}}) {
+    *field = field->empty() ? values[key] : *field;
+  }
+  if (!request.archs.empty()) {
+    return {};
+  }
+  return {{.id = "no-card-to-copy",
+           .severity = Severity::warning,
+           .message = "nvidia-smi shows no card on this host, so `archs` is the default",
+           .fix = "name your cards in `archs`"}};
 }
 
 // Claims the name first, in case another program has taken it while the source was fetched.
 void write_new_file(const fs::path& file, const std::string& content) {
   auto* claimed = std::fopen(file.c_str(), "wx");
   if (claimed == nullptr || std::fclose(claimed) != 0) {
-    throw_file_error("creating", file);
+    throw_file_error("create", file);
   }
   replace_file(file, content);
 }
@@ -84,9 +115,7 @@ InitResult init_recipe(InitRequest request, Store& store) {
     throw Error{ExitCode::bad_input, "file-exists", request.file + " is already there",
                 "name another file with -o, or remove it"};
   }
-  if (!request.like.empty()) {
-    copy_environment(request);
-  }
+  const auto of_environment = request.like.empty() ? Findings{} : copy_environment(request);
   Recipe given{.file = request.file,
                .base = request.base,
                .source = source_of(request),
@@ -114,6 +143,7 @@ InitResult init_recipe(InitRequest request, Store& store) {
     return {.findings = std::move(result.findings)};
   }
   std::ranges::move(SourceScan{recipe, root.path()}.check(recipe, base, {}), std::back_inserter(result.findings));
+  std::ranges::copy(of_environment, std::back_inserter(result.findings));
   write_new_file(given.file, result.text);
   return result;
 }

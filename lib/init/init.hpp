@@ -18,7 +18,7 @@ struct InitRequest {
   std::string python;
   std::string torch;
   std::string archs;
-  std::string like;  // a Python whose version, torch and cards fill in the three above
+  std::string like;  // a Python, or its environment, whose version, torch and cards fill in the three above
 };
 
 struct InitResult {

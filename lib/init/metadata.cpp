@@ -56,14 +56,23 @@ std::vector<std::string> listed_requirements(const Project& project) {
   return text::split(project.search(reads_list).empty() ? "" : read_if_there(project, "requirements.txt"), "\r\n");
 }
 
+// pyproject.toml overrules whatever setup.py says.
+std::vector<std::string> wheel_requirements(const Project& project, const std::string& pkg_info) {
+  if (const auto& dependencies = project.declared().dependencies) {
+    return *dependencies;
+  }
+  auto requirements = fields(pkg_info, "Requires-Dist");
+  std::erase_if(requirements, [](const std::string& line) { return text::contains(line, "extra =="); });
+  std::ranges::move(project.setup_list("install_requires"), std::back_inserter(requirements));
+  std::ranges::move(listed_requirements(project), std::back_inserter(requirements));
+  return requirements;
+}
+
 // A requirement with a marker may not apply, and is left out.
-std::string torch_bounds(const Project& project, const std::string& pkg_info) {
+std::string torch_bounds(const Project& project, const std::vector<std::string>& of_wheel) {
   static const RE2 on_torch{R"((?i)\s*torch\s*\(?([<>=!~][^;#)]*)\)?\s*(?:#.*)?)"};
-  static const RE2 in_setup{R"(\binstall_requires\s*=\s*\[[^\]]*["'](torch\s*[<>=!~][^"']*))"};
   std::vector<std::string> bounds;
-  for (const auto& list :
-       {project.build_requirements(), project.declared().dependencies, fields(pkg_info, "Requires-Dist"),
-        found_in_scripts(project, in_setup), listed_requirements(project)}) {
+  for (const auto& list : {project.build_requirements(), of_wheel}) {
     for (const auto& requirement : list) {
       if (std::string bound; RE2::FullMatch(requirement, on_torch, &bound)) {
         bounds.push_back(bound);
@@ -98,10 +107,14 @@ std::vector<std::string> top_packages(const Project& project) {
 std::vector<std::string> modules_of(const Project& project, const std::string& name) {
   static const RE2 extension{
       R"(\b(?:CUDA|Cpp|Pybind11)?Extension\(\s*(?:name\s*=\s*)?["']([A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*)["']\s*,)"};
+  static const RE2 by_cmake{R"(\bCMakeExtension\(\s*(?:name\s*=\s*)?["']([A-Za-z_]\w*)["'])"};
   if (auto modules = found_in_scripts(project, extension); !modules.empty() && defines_a_module(project.tree())) {
     return modules;
   }
   const auto packages = top_packages(project);
+  if (packages.empty() && defines_a_module(project.tree())) {  // beside a package, such a name is often a dummy
+    return found_in_scripts(project, by_cmake);
+  }
   const auto spelling = [](const std::string& word) { return text::split(text::lower(word), "-_."); };
   if (const auto namesake = std::ranges::find(packages, spelling(name), spelling); namesake != packages.end()) {
     return {*namesake};
@@ -151,7 +164,8 @@ Metadata read_metadata(const Project& project) {
       .version = first_of({fields(pkg_info, "Version")}),
       .python = first_of(
           {fields(pkg_info, "Requires-Python"), {declared.requires_python}, found_in_scripts(project, python)}),
-      .torch = torch_bounds(project, pkg_info)};
+      .requirements = wheel_requirements(project, pkg_info)};
+  metadata.torch = torch_bounds(project, metadata.requirements);
   metadata.modules = modules_of(project, metadata.name);
   return metadata;
 }

@@ -12,9 +12,10 @@ namespace cuimg {
 struct Metadata {
   std::string name;
   std::string version;
-  std::string python;                // comma-separated bounds, such as ">=3.9,<3.13"
-  std::string torch;                 // likewise
-  std::vector<std::string> modules;  // those to import as a smoke test
+  std::string python;                     // comma-separated bounds, such as ">=3.9,<3.13"
+  std::string torch;                      // likewise
+  std::vector<std::string> requirements;  // of the wheel
+  std::vector<std::string> modules;       // those to import as a smoke test
 };
 
 [[nodiscard]] Metadata read_metadata(const Project& project);

@@ -151,7 +151,7 @@ TEST_CASE_METHOD(Source, "a pinned C++ standard must suit torch") {
   set_up("flags = ['-std=c++14' if old else '-std=c++17']");
   CHECK(verdict().empty());
   recipe.torch = "2.14.0";
-  CHECK_THAT(check().at(0).fix, Catch::StartsWith("set `torch: 2.13.0+cu130`; or add a patch"));
+  CHECK_THAT(check().at(0).fix, Catch::StartsWith("set `torch: 2.13.0+cu130`; or raise the standard"));
   set_up("if HIP_BUILD:\n  flags = ['-std=c++17']");
   CHECK(verdict().empty());
 }
@@ -234,6 +234,41 @@ TEST_CASE_METHOD(Source, "a switch must have the very value that the project com
   CHECK(verdict() == Names{"warning prebuilt-wheel setup.py:3"});
   CHECK(check().at(0).fix == "add `OPS_FORCE_BUILD: \"TRUE\"` to env");
   recipe.env = {{"OPS_FORCE_BUILD", "TRUE"}};
+  CHECK(verdict().empty());
+}
+
+TEST_CASE_METHOD(Source, "a switch may have more words in its name, and be tested for inequality") {
+  set_up(
+      "if os.environ.get('OPS_BUILD_OLD_CUDA') != 'yes':\n  "
+      "pass\nos.getenv('USE_SYSTEM_CUDA')\nos.getenv('BUILD_WITHOUT_CUDA')");
+  CHECK(verdict() == Names{"warning no-gpu-code setup.py:3"});
+  CHECK(check().at(0).fix == "add `OPS_BUILD_OLD_CUDA: \"yes\"` to env");
+}
+
+TEST_CASE_METHOD(Source, "a project that compiles only when it runs is told apart from one that also can") {
+  write("ops/__init__.py", "import torch\nfrom torch.utils.cpp_extension import load\n");
+  CHECK(verdict().empty());
+  write("setup.py", "setup(name='ops', package_data={'ops': ['*.cu']})");
+  CHECK(verdict() == Names{"warning no-gpu-code ops/__init__.py:2"});
+}
+
+TEST_CASE_METHOD(Source, "a call that torch has dropped is a warning") {
+  write("csrc/ops.cu",
+        "AT_DISPATCH_ALL_TYPES(x.scalar_type(), a);\nAT_DISPATCH_ALL_TYPES_AND(at::kHalf,\n x.type(), b);");
+  CHECK(verdict() == Names{"warning torch-api-removed csrc/ops.cu:2"});
+  recipe.torch = "2.5.1";
+  CHECK(verdict().empty());
+}
+
+TEST_CASE_METHOD(Source, "a project older than CMake 4 takes needs its policies raised") {
+  write("pyproject.toml", "[build-system]\nbuild-backend = 'scikit_build_core.build'\n");
+  write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.4...3.18)\nadd_subdirectory(extern/old)");
+  write("extern/old/CMakeLists.txt", "cmake_minimum_required(VERSION 3.12)");
+  CHECK(verdict().empty());
+  write("extern/old/CMakeLists.txt", "cmake_minimum_required(VERSION 2.8.12 FATAL_ERROR)");
+  CHECK(verdict() == Names{"warning cmake-too-new extern/old/CMakeLists.txt:1"});
+  SECTION("by the variable") { recipe.env = {{"CMAKE_POLICY_VERSION_MINIMUM", "3.5"}}; }
+  SECTION("or an older CMake") { recipe.pip_packages = {"cmake<4"}; }
   CHECK(verdict().empty());
 }
 

@@ -88,15 +88,54 @@ TEST_CASE_METHOD(Init, "the stack keeps within what the source allows") {
     write("fast_ops.egg-info/requires.txt", "torch<2.9\n\n[old]\ntorch<2\n");
     CHECK(written().torch == "2.8.0+cu128");
   }
-  SECTION("its C++ standard") {
-    set_up("flags = ['-std=c++14']", "");
-    CHECK_THAT(written().torch, Catch::StartsWith("2.0.1+"));
+  SECTION("its calls") {
+    write("ops.cu", "void run() { AT_DISPATCH_FLOATING_TYPES(x.type(), \"run\", body); }");
+    CHECK(written().torch == "2.5.1+cu124");
   }
   SECTION("its headers") {
     write("ops.cu", "#include <THC/THC.h>\n");
     const auto recipe = written();
     CHECK_THAT(recipe.torch, Catch::StartsWith("1.10.2+"));
     CHECK(to_strings(recipe.archs) == Names{"8.0+PTX"});
+  }
+}
+
+TEST_CASE_METHOD(Init, "a pinned C++ standard is raised as far as the stack needs") {
+  set_up("flags = ['-std=c++14']", "");
+  const auto [given, torch, standard] = GENERATE(table<std::string, std::string, int>(
+      {{"", "2.11.0+cu130", 17}, {"2.0.1", "2.0.1", 0}, {"2.14.0", "2.14.0", 20}}));
+  request.torch = given;
+  const auto recipe = written();
+  CHECK(recipe.torch == torch);
+  CHECK(recipe.cxx_standard == standard);
+}
+
+TEST_CASE_METHOD(Init, "what the package imports and the wheel does not require is added") {
+  write("setup.py", "setup(name='ops', install_requires=['scipy[all]', 'numpy', 'opencv-python'])");
+  write("ops.cu", "");
+  write("src/ops/__init__.py", "from ops.table import Table\ntry:\n  import pandas\nexcept ImportError:\n  pass");
+  write("src/ops/table.py", "import cv2, numpy\nimport cupy as cp\nimport ops_backend\nimport cupy.cuda");
+  write("src/ops/plots.py", "import matplotlib");
+  SECTION("by setup.py") { CHECK(written().pip_packages == Names{"cupy-cuda13x"}); }
+  SECTION("by pyproject.toml, which overrules it") {
+    write("pyproject.toml", "[project]\nname = 'ops'");
+    CHECK(written().pip_packages == Names{"opencv-python-headless", "numpy", "cupy-cuda13x"});
+  }
+  SECTION("torch, as the recipe's own") {
+    write("src/ops/table.py", "import torch");
+    CHECK(written().torch == "2.11.0+cu130");
+  }
+}
+
+TEST_CASE_METHOD(Init, "the modules to import are those that a CUDA build makes") {
+  SECTION("behind a probe for the toolkit") {
+    set_up("if cuda_toolkit_available():\n  a = CUDAExtension('more', [])\nif wanted():\n  b = CUDAExtension('no', [])",
+           "");
+    CHECK(written().smoke_imports == Names{"more", "fast_ops._C"});
+  }
+  SECTION("by CMake") {
+    write("setup.py", "setup(name='ops', ext_modules=[CMakeExtension('kernels')])");
+    CHECK(written().smoke_imports == Names{"kernels"});
   }
 }
 
@@ -150,6 +189,19 @@ TEST_CASE_METHOD(Init, "--like copies an environment, below the flags") {
   CHECK(recipe.python == "3.13");
 }
 
+TEST_CASE_METHOD(Init, "--like takes an environment's folder, and says when it has no card to copy") {
+  run_checked({.argv = {"python3", "-m", "venv", "--without-pip", folder / "venv"}}, "python");
+  write_file(folder / "bin/nvidia-smi", "#!/bin/sh\nexit 6\n", true);
+  const test::ScopedEnv path{"PATH", (folder / "bin:").string() + env_var("PATH").value()};
+  request.like = folder / "venv";
+  CHECK(init_recipe(request, store).findings.at(0).id == "no-card-to-copy");
+}
+
+TEST_CASE_METHOD(Init, "--like refuses what is no Python") {
+  request.like = GENERATE("true", "false", "/no/such/python");
+  CHECK(failure().code() == ExitCode::bad_input);
+}
+
 TEST_CASE_METHOD(Init, "a git URL keeps its ref, and an archive gets its hash") {
   const auto source = folder / "my ops";
   SECTION("git") {
@@ -159,10 +211,13 @@ TEST_CASE_METHOD(Init, "a git URL keeps its ref, and an archive gets its hash") 
       run_checked({.argv = argv, .cwd = source}, "git");
     }
     fs::rename(source, folder / "ops");
-    request.source = "file://" + (folder / "ops").string();
-    request.ref = "v1";
+    const auto url = "file://" + (folder / "ops").string();
+    const bool as_for_pip = GENERATE(false, true);
+    request.source = as_for_pip ? "git+" + url + "@v1" : url;
+    request.ref = as_for_pip ? "" : "v1";
     const auto recipe = written();
     CHECK(recipe.source.kind == SourceSpec::Kind::git);
+    CHECK(recipe.source.location == url);
     CHECK(recipe.source.ref == "v1");
   }
   SECTION("archive") {

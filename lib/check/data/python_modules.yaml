@@ -19,17 +19,22 @@ present: >-
   weakref webbrowser winreg winsound wsgiref xdrlib xml xmlrpc zipapp zipfile zipimport zlib zoneinfo
   setuptools wheel packaging ninja
 
-# The requirement for a module. That of any other is guessed to be its own name.
+# The requirement for a module; {cuda} is the toolkit's major version. That of any other is guessed to be its own name.
 requirements:
   Cython: Cython
   cffi: cffi
   cmake: cmake
+  cupy: cupy-cuda{cuda}x
   cv2: opencv-python-headless
+  einops: einops
   git: GitPython
   hiq: hiq-python
   jinja2: Jinja2
+  matplotlib: matplotlib
   nanobind: nanobind
+  numba: numba
   numpy: numpy
+  pandas: pandas
   PIL: Pillow
   pip: pip
   psutil: psutil
@@ -40,6 +45,7 @@ requirements:
   setuptools_scm: setuptools-scm
   skbuild: scikit-build
   sklearn: scikit-learn
+  tqdm: tqdm
   cpuinfo: py-cpuinfo
   yaml: PyYAML
   # setuptools 82 dropped it.

@@ -9,9 +9,11 @@ conditions:
   - {pattern: '(?i)(\b|_)(hip|rocm|npu|xpu|musa|mlu|macos|windows|msvc)(\b|_)|["''](win32|darwin|nt)["'']', value: false}
   - {pattern: '(?i)^\w*(skip|disable|without|no)_\w*(cuda|gpu)\w*$', value: false}
   - {pattern: '(?i)cuda\.is_available\(|^[\w.]*(cuda|gpu)[\w.]*$|__name__|["'']linux', value: true}
+  - {pattern: '(?i)^(\w*(cuda|nvcc)\w*_(available|installed|found)|_?(has|have)_(cuda|nvcc))\($', value: true}
 
 # Headers that only some toolkits or torch releases have: `from` the first that does, `until` the first that does not.
-# `package` matches the packages that bring the header all the same.
+# `package` matches the packages that bring the header all the same. A row with `code` is for something else that
+# came or went: it is found in the text of a source, and `pattern` is just its name.
 versioned_headers:
   - {pattern: 'cub/.*', of: cuda, from: 11.0, package: 'libcub-dev|cccl'}
   - {pattern: 'cuda_bf16\.h|cuda_pipeline\.h|cooperative_groups/(reduce|memcpy_async)\.h', of: cuda, from: 11.0}
@@ -23,6 +25,12 @@ versioned_headers:
   - {pattern: 'TH/TH\.h|THC/THC(General\.h|Blas\.h|Tensor\w*\.\w+|Numerics\.cuh|ThrustAllocator\.cuh|\.h)', of: torch, until: 1.11}
   - {pattern: 'ATen/CUDAGeneratorImpl\.h', of: torch, until: 1.11}
   - {pattern: 'ATen/cuda/CUDAGeneratorImpl\.h', of: torch, from: 1.11}
+  - {pattern: AT_DISPATCH on Tensor::type, code: 'AT_DISPATCH_\w+\(\s*(?:[\w:]+,\s*)*[\w.\[\]]+\.type\(\)\s*,', of: torch, until: 2.6}
+
+# The calls with which Python code compiles CUDA as it runs, and the words of a build that compiles something itself.
+compiling:
+  at_run_time: '(cpp_extension\.load|cpp_extension\s+import\s[^.]*\bload|RawKernel|RawModule|SourceModule)(?:_inline)?\b'
+  at_build: '(?i)(ext.modules|extension\(|cmdclass|cffi_modules|nvcc|cmake|skbuild)'
 
 # Headers that stop with an error under too old a C++ standard.
 strict_headers:
@@ -71,6 +79,6 @@ tools:
 # The names of environment variables and CMake options that decide whether CUDA code is compiled.
 switches:
   compile: '\w*(FORCE_BUILD|FORCE_COMPILE|BUILD_FROM_SOURCE)'
-  cuda: '(\w+_)?((WITH|USE|ENABLE|BUILD|COMPILE)_(CUDA|GPU)|CUDA_EXT|KEEP_CUDA_BUILD|BUILD_EXT|WITH_OPS)'
+  cuda: '(\w+_)?(((WITH|USE|ENABLE)_|(BUILD|COMPILE)_(\w+_)?)(CUDA|GPU)(_(EXT|EXTENSIONS?|OPS?|KERNELS?))?|CUDA_EXT|KEEP_CUDA_BUILD|BUILD_EXT|WITH_OPS)'
   cuda_option: '(\w+_)?((WITH|USE|ENABLE|BUILD)_CUDA|CUDA_(ENABLED?|SUPPORT))|[A-Z]+_CUDA'
   negative: '(^|_)(SKIP|NO|DISABLE|WITHOUT|FORCE_CUDA$)(_|$)'

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "check/needs.hpp"
+#include "init/metadata.hpp"
+
+namespace cuimg {
+
+// The modules from outside the project that loading those of the smoke test is sure to import.
+[[nodiscard]] std::vector<Mention> imports_on_loading(const Project& project, const Metadata& metadata);
+
+// The packages for those of `imports` that the wheel does not require. A package's name is never guessed.
+[[nodiscard]] std::vector<Need> undeclared_requirements(const std::vector<Mention>& imports, const Metadata& metadata,
+                                                        const BaseFacts& base);
+
+}  // namespace cuimg
