@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <system_error>
 
+#include "text/redact.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -34,6 +35,13 @@ Json describe(const Finding& finding) {
   return result;
 }
 
+Finding redacted(Finding finding) {
+  finding.message = text::redacted(finding.message);
+  finding.fix = text::redacted(finding.fix);
+  std::ranges::transform(finding.evidence, finding.evidence.begin(), text::redacted);
+  return finding;
+}
+
 }  // namespace
 
 Report::Report() : m_fields{std::make_unique<Json>(Json::object())} {}
@@ -44,7 +52,7 @@ void Report::add(Finding finding) {
     return;
   }
   const auto place = std::ranges::upper_bound(m_findings, finding.severity, {}, &Finding::severity);
-  m_findings.insert(place, std::move(finding));
+  m_findings.insert(place, redacted(std::move(finding)));
 }
 
 void Report::add(const Findings& findings) {
@@ -55,7 +63,7 @@ void Report::add(const Findings& findings) {
 
 void Report::fail(const Error& error) {
   m_failure = error.code();
-  m_findings.insert(m_findings.begin(), error.finding());
+  m_findings.insert(m_findings.begin(), redacted(error.finding()));
 }
 
 void Report::set(const std::string& key, Json value) { (*m_fields)[key] = std::move(value); }

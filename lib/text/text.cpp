@@ -41,10 +41,13 @@ std::string_view trim(std::string_view text) {
 bool contains(std::string_view text, std::string_view part) { return text.find(part) != text.npos; }
 
 std::string replace_all(std::string text, std::string_view from, std::string_view to) {
-  for (auto at = text.find(from); at != text.npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
+  std::string result;
+  std::size_t done = 0;
+  for (auto at = text.find(from); at != text.npos; at = text.find(from, done)) {
+    result.append(text, done, at - done).append(to);
+    done = at + from.size();
   }
-  return text;
+  return result.append(text, done);
 }
 
 std::vector<std::string> split(std::string_view text, std::string_view separators) {
@@ -103,17 +106,6 @@ std::string shell_quote(std::string_view word) {
     return std::string{word};
   }
   return fmt::format("'{}'", replace_all(std::string{word}, "'", R"('\'')"));
-}
-
-std::string without_credentials(std::string text) {
-  for (auto scheme = text.find("://"); scheme != text.npos; scheme = text.find("://", scheme + 1)) {
-    const auto start = scheme + 3;
-    const auto authority = std::string_view{text}.substr(start, text.find_first_of("/ \t\r\n", start) - start);
-    if (const auto at = authority.rfind('@'); at != text.npos) {
-      text.erase(start, at + 1);
-    }
-  }
-  return text;
 }
 
 }  // namespace cuimg::text

@@ -4,6 +4,7 @@
 
 #include "process/process.hpp"
 #include "support/support.hpp"
+#include "text/redact.hpp"
 
 using namespace cuimg;
 
@@ -25,6 +26,17 @@ TEST_CASE("credentials leave URLs and nothing else does") {
   CHECK(text::without_credentials("get https://me:p@ss@a.test/x@y and ssh://git@b.test") ==
         "get https://a.test/x@y and ssh://b.test");
   CHECK(text::without_credentials("http://a.test then me@b.test") == "http://a.test then me@b.test");
+}
+
+TEST_CASE("a password with a slash goes too, and a port or an address stays") {
+  CHECK(text::without_credentials("https://me:a/b@a.test/x") == "https://a.test/x");
+  const std::string open = "http://a.test:80/@scope http://[::1]/a@b file:///a:b/c@d";
+  CHECK(text::without_credentials(open) == open);
+}
+
+TEST_CASE("what is shown has no query") {
+  CHECK(text::redacted("cannot fetch https://me:pw@a.test/x?token=a&b=c: refused? 'http://b.test/?k' ://") ==
+        "cannot fetch https://a.test/x?...: refused? 'http://b.test/?...' ://");
 }
 
 TEST_CASE("a slip is matched to its word, and a stranger to none") {
