@@ -34,13 +34,17 @@ void throw_file_error(const std::string& doing, const fs::path& path) {
 
 std::string read_file(const fs::path& path, std::uint64_t limit) {
   std::ifstream stream{path, std::ios::binary};
+  std::error_code unknown;  // as for a pipe
+  const auto known_size = fs::file_size(path, unknown);
+  const auto size = unknown ? 0 : known_size;
   std::string content;
+  content.reserve(size <= limit ? size : 0);
   std::string block(1 << 16, '\0');
-  while (stream && content.size() <= limit) {
+  while (stream && size <= limit && content.size() <= limit) {
     stream.read(block.data(), static_cast<std::streamsize>(block.size()));
     content.append(block, 0, stream.gcount());
   }
-  if (content.size() > limit) {
+  if (size > limit || content.size() > limit) {
     throw Error{ExitCode::bad_input, "limit-exceeded",
                 fmt::format("{} is larger than the limit of {}", path.string(), text::format_size(limit)),
                 "check that this is the right file"};

@@ -1,1 +1,1 @@
-cuimg_library(lock cuimg_base cuimg_source yaml-cpp)
+cuimg_library(lock cuimg_base cuimg_source cuimg_yaml)

@@ -8,15 +8,18 @@
 #include <array>
 
 #include "files/sha256.hpp"
-#include "report/error.hpp"
+#include "text/text.hpp"
+#include "yaml/file.hpp"
 
 namespace cuimg {
 namespace {
 
 constexpr int single_format = 1;
 constexpr int matrix_format = 2;
-constexpr std::size_t most_values = 500'000;
-constexpr std::size_t most_cell_pins = 2'000'000;  // a set counts once for each cell that has it
+constexpr auto restore_it = "restore it from version control, or delete it and run `cuimg lock`";
+constexpr YamlKind lock_kind{"invalid-lock", restore_it, {.bytes = largest_lock, .nodes = 1'000'000}};
+constexpr std::uint64_t largest_cell_locks = 256 << 20;  // what cells share counts once for each
+constexpr std::int64_t year_10000 = 253'402'300'800;
 constexpr std::array flavours{"", "base", "runtime", "devel"};
 constexpr auto hash_pattern = "[0-9a-f]{64}";
 constexpr auto commit_pattern = "([0-9a-f]{40})?";
@@ -140,23 +143,45 @@ std::string framed(const YAML::Emitter& out) {
                      out.c_str());
 }
 
+// About what a node takes in memory once it is read.
+std::uint64_t weight_of(const YAML::Node& node) {
+  if (!node || node.IsScalar()) {
+    return sizeof(std::string) + (node ? node.Scalar().size() : 0);
+  }
+  std::uint64_t weight = 0;
+  for (const auto& part : node) {
+    weight += node.IsMap() ? part.first.Scalar().size() + weight_of(part.second) : weight_of(part);
+  }
+  return weight;
+}
+
 class Reader {
 public:
-  explicit Reader(fs::path file) : m_file{std::move(file)} {}
+  Reader(const std::string& text, const fs::path& file) : m_yaml{text, file, lock_kind} {}
 
-  [[noreturn]] void refuse(
-      const std::string& message, int line_from_0,
-      const std::string& fix = "restore it from version control, or delete it and run `cuimg lock`") const {
-    throw Error{
-        ExitCode::bad_input,
-        {.id = "invalid-lock", .message = message, .fix = fix, .file = m_file, .line = std::max(line_from_0, 0) + 1}};
+  CellLocks read() {
+    const auto& root = m_yaml.root();
+    try {
+      if (!root.IsMap() || root["end"].as<std::string>("") != "lock") {
+        refuse("the lock is cut short, or is no lock: its last line must be 'end: lock'", root);
+      }
+      return cells(root);
+    } catch (const YAML::Exception& error) {
+      m_yaml.refuse(error.mark, "the lock is damaged: " + excerpt(error.msg), restore_it);
+    }
+  }
+
+private:
+  [[noreturn]] void refuse(const std::string& message, const YAML::Node& place) const {
+    m_yaml.refuse(place.Mark(), message, restore_it);
   }
 
   CellLocks cells(const YAML::Node& root) {
     const auto version = root["format"].as<int>();
     if (version != single_format && version != matrix_format) {
-      refuse(fmt::format("the lock has format {}, and this cuimg reads up to format {}", version, matrix_format),
-             root["format"].Mark().line, "use a newer cuimg");
+      m_yaml.refuse(root["format"].Mark(),
+                    fmt::format("the lock has format {}, and this cuimg reads up to format {}", version, matrix_format),
+                    "use a newer cuimg");
     }
     const auto shared = source(root);
     if (version == matrix_format) {
@@ -167,11 +192,13 @@ public:
     return {{"", std::move(lock)}};
   }
 
-private:
   Lock source(const YAML::Node& root) {
     Lock result{.source_name = text(root["source"], "name", ".+")};
     read_fields(root["source"], result.source, source_fields);
     result.source.time = root["source"]["time"].as<std::int64_t>();
+    if (result.source.time <= -year_10000 || result.source.time >= year_10000) {
+      refuse("'time' is not a count of seconds since 1970", root["source"]["time"]);
+    }
     for (const auto& node : root["source"]["submodules"]) {
       read_fields(node, result.source.submodules.emplace_back(), submodule_fields);
     }
@@ -192,27 +219,45 @@ private:
     return lock;
   }
 
+  // Before anything is copied into them.
+  void weigh_cells(const YAML::Node& root) const {
+    std::map<std::string, std::uint64_t> weights;
+    for (const auto& entry : root["sets"]) {
+      weights[entry.first.Scalar()] = weight_of(entry.second);
+    }
+    const auto shared = weight_of(root["source"]) + weight_of(root["patches"]);
+    std::uint64_t total = 0;
+    for (const auto& entry : root["cells"]) {
+      total += shared;
+      for (const auto& use : entry.second["packages"]) {
+        total += weights[use.second.Scalar()];
+      }
+      if (total > largest_cell_locks) {
+        m_yaml.refuse(entry.first.Mark(),
+                      fmt::format("the cells, each written out as a lock, are past the limit of {}",
+                                  text::format_size(largest_cell_locks)),
+                      "split the recipe", "limit-exceeded");
+      }
+    }
+  }
+
   CellLocks matrix(const YAML::Node& root, const Lock& shared) {
+    weigh_cells(root);
     const auto known = sets(root["sets"]);
     CellLocks result;
-    std::size_t pins = 0;
     for (const auto& entry : root["cells"]) {
       auto& lock = result[checked(entry.first, "cells", entry.first.Scalar(), word_pattern)] =
           cell(entry.second, shared);
-      pins += shared.source.submodules.size() + shared.patches.size();
       for (const auto& use : entry.second["packages"]) {
         const auto found = known.find(use.second.Scalar());
         if (found == known.end()) {
-          refuse(fmt::format("the set '{}' is missing", use.second.Scalar()), use.first.Mark().line);
-        }
-        if ((pins += 1 + found->second.pins.size() + found->second.wanted.size()) > most_cell_pins) {
-          refuse(fmt::format("the cells have more than the limit of {} pins", most_cell_pins), use.first.Mark().line);
+          refuse(fmt::format("the set '{}' is missing", excerpt(use.second.Scalar())), use.first);
         }
         lock.packages[use.first.Scalar()] = found->second;
       }
     }
     if (result.empty()) {
-      refuse("'cells' is missing or damaged", root["format"].Mark().line);
+      refuse("'cells' is missing or damaged", root["format"]);
     }
     return result;
   }
@@ -226,17 +271,15 @@ private:
   }
 
   std::string checked(const YAML::Node& holder, const std::string& key, const std::string& value, const char* pattern) {
-    if (++m_values > most_values) {
-      refuse(fmt::format("the lock expands to more than the limit of {} values", most_values), holder.Mark().line);
-    }
-    if (!RE2::FullMatch(value, m_patterns.try_emplace(pattern, pattern).first->second)) {
-      refuse(fmt::format("'{}' is missing or damaged", key), holder.Mark().line);
+    if (!m_yaml.fits(value, pattern)) {
+      refuse(fmt::format("'{}' is missing or damaged", excerpt(key)), holder);
     }
     return value;
   }
 
   std::string text(const YAML::Node& map, const std::string& key, const char* pattern) {
-    return checked(map, key, map[key] ? map[key].as<std::string>() : "", pattern);
+    const auto value = map[key];
+    return checked(value ? value : map, key, value ? value.as<std::string>() : "", pattern);
   }
 
   template <typename Record>
@@ -275,9 +318,7 @@ private:
     return result;
   }
 
-  fs::path m_file;
-  std::map<const char*, RE2> m_patterns;
-  std::size_t m_values = 0;
+  YamlFile m_yaml;
 };
 
 }  // namespace
@@ -320,18 +361,7 @@ std::string to_yaml(const CellLocks& cells) {
   return framed(out << YAML::EndMap << YAML::EndMap);
 }
 
-CellLocks parse_cell_locks(const std::string& text, const fs::path& file) {
-  Reader reader{file};
-  if (!RE2::PartialMatch(text, R"(\nend: lock\s*\n\s*$)")) {
-    reader.refuse("the lock is cut short, or is no lock: its last line must be 'end: lock'",
-                  static_cast<int>(std::ranges::count(text, '\n')));
-  }
-  try {
-    return reader.cells(YAML::Load(text));
-  } catch (const YAML::Exception& error) {
-    reader.refuse("the lock is damaged: " + error.msg, error.mark.line);
-  }
-}
+CellLocks parse_cell_locks(const std::string& text, const fs::path& file) { return Reader{text, file}.read(); }
 
 Lock parse_lock(const std::string& text, const fs::path& file) { return parse_cell_locks(text, file).begin()->second; }
 

@@ -37,7 +37,11 @@ std::string Lock::torch_version() const {
   return packages.contains(pin_set::python) ? "" : base.facts.torch;
 }
 
-fs::path lock_path(const fs::path& recipe_file) { return fs::path{recipe_file}.replace_extension(".lock"); }
+fs::path lock_path(const fs::path& recipe_file) {
+  auto beside = fs::path{recipe_file}.replace_extension(".lock");
+  const bool follows = fs::is_symlink(recipe_file) && !fs::exists(beside);
+  return follows ? fs::weakly_canonical(recipe_file).replace_extension(".lock") : beside;
+}
 
 std::string fingerprint(const Lock& lock, const std::vector<std::string>& set_names) {
   Sha256 hash;

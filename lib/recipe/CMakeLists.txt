@@ -1,1 +1,1 @@
-cuimg_library(recipe cuimg_cuda cuimg_files re2 yaml-cpp)
+cuimg_library(recipe cuimg_cuda cuimg_files cuimg_yaml)

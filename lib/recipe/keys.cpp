@@ -76,7 +76,13 @@ std::string read_inner_path(const Value& value) {
 }
 
 fs::path read_host_path(const Value& value, const fs::path& folder, fs::file_type type) {
-  const auto path = fs::weakly_canonical(folder / value.line());
+  std::error_code unreachable;
+  const auto typed = folder / value.line();
+  const auto path = fs::weakly_canonical(typed, unreachable);
+  if (unreachable) {
+    value.refuse(fmt::format("cannot reach {}: {}", excerpt(typed), unreachable.message()),
+                 "check the path, its links and its permissions");
+  }
   if (fs::status(path).type() != type) {
     value.refuse(fmt::format("there is no {} {}", type == fs::file_type::directory ? "folder" : "file", path.string()),
                  "paths are relative to the recipe");

@@ -11,7 +11,7 @@
 namespace cuimg {
 namespace {
 
-constexpr std::uint64_t largest_recipe = 1 << 20;
+constexpr std::uint64_t largest_matrix = 16 << 20;  // each cell, and each value that it reads, copies the recipe
 
 // `read` is a recipe that has the value. The text is shown, so it holds no credential.
 std::string setting_text(const std::string& key, const Value& value, const Recipe& read) {
@@ -38,7 +38,7 @@ Setting read_setting(const RecipeKey& key, const Value& value, Recipe recipe) {
   }
   Recipe own;
   key.take(own, recipe);
-  return {setting_text(key.name, value, recipe), [take = key.take, own, lines](Recipe& cell) {
+  return {setting_text(key.name, value, recipe), value.flow().size(), [take = key.take, own, lines](Recipe& cell) {
             take(cell, own);
             for (const auto& [name, line] : lines) {
               cell.lines[name] = line;
@@ -46,18 +46,42 @@ Setting read_setting(const RecipeKey& key, const Value& value, Recipe recipe) {
           }};
 }
 
-std::vector<Recipe> cells_of(const Value& matrix, const Recipe& shared, const std::vector<RecipeKey>& keys) {
+void check_matrix_size(const Value& matrix, std::uint64_t bytes) {
+  if (bytes > largest_matrix) {
+    matrix.refuse(fmt::format("the cells, each written out as a recipe, are past the limit of {}",
+                              text::format_size(largest_matrix)),
+                  "move long values into files of the source, or split the recipe", "limit-exceeded");
+  }
+}
+
+// `shared_size` is that of the text of `shared`.
+std::vector<Combination> combinations_of(const Value& matrix, const Recipe& shared, std::uint64_t shared_size,
+                                         const std::vector<RecipeKey>& keys) {
   std::vector<std::string> names;
   for (const auto& key : keys) {
     if (key.take != nullptr) {
       names.push_back(key.name);
     }
   }
+  std::uint64_t values_read = 0;
   const auto read = [&](const std::string& name, const Value& value) {
+    check_matrix_size(matrix, ++values_read * shared_size);
     return read_setting(*std::ranges::find(keys, name, &RecipeKey::name), value, shared);
   };
+  auto combinations = expand_matrix(matrix, names, read);
+  auto size = combinations.size() * shared_size;
+  for (const auto& combination : combinations) {
+    for (const auto& entry : combination) {
+      size += entry.second->size;
+    }
+  }
+  check_matrix_size(matrix, size);
+  return combinations;
+}
+
+std::vector<Recipe> cells_of(const std::vector<Combination>& combinations, const Recipe& shared) {
   std::vector<Recipe> cells;
-  for (const auto& combination : expand_matrix(matrix, names, read)) {
+  for (const auto& combination : combinations) {
     auto& cell = cells.emplace_back(shared);
     for (const auto& [name, setting] : combination) {
       setting->apply(cell);
@@ -93,13 +117,16 @@ std::vector<Recipe> parse_recipes(std::string_view text, const fs::path& file) {
   const auto fields = root.fields(names);
 
   Recipe shared{.file = file};
+  std::uint64_t size = 0;
   for (const auto& key : keys) {
     if (const auto field = fields.find(key.name); field != fields.end()) {
       key.read(field->second, shared);
+      size += field->second.flow().size();
     }
   }
   shared.lines = document.key_lines();
-  auto cells = fields.contains("matrix") ? cells_of(fields.at("matrix"), shared, keys) : std::vector{shared};
+  auto cells = fields.contains("matrix") ? cells_of(combinations_of(fields.at("matrix"), shared, size, keys), shared)
+                                         : std::vector{shared};
   for (const auto& key : keys) {
     const auto lacks_it = [&](const Recipe& cell) { return !cell.lines.contains(key.name); };
     if (key.example.empty() || std::ranges::none_of(cells, lacks_it)) {
@@ -120,6 +147,9 @@ std::vector<Recipe> load_recipes(const fs::path& file) {
   try {
     text = read_file(file, largest_recipe);
   } catch (const Error& error) {
+    if (error.finding().id == "limit-exceeded") {
+      throw;
+    }
     throw Error{ExitCode::bad_input, "invalid-recipe", error.finding().message, error.finding().fix};
   }
   return parse_recipes(text, file);

@@ -13,7 +13,8 @@ namespace cuimg {
 
 // One value that a matrix gives to one key of the recipe.
 struct Setting {
-  std::string text;  // the same for two spellings of one value
+  std::string text;      // the same for two spellings of one value
+  std::size_t size = 0;  // as it was typed
   std::function<void(Recipe&)> apply;
 };
 

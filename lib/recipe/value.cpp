@@ -1,21 +1,23 @@
 #include "recipe/value.hpp"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
 
 #include <algorithm>
 #include <set>
-#include <sstream>
 
-#include "report/error.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
 namespace {
 
-constexpr std::size_t most_entries = 20'000;
-constexpr int deepest_merge = 16;
-constexpr std::size_t widest_excerpt = 200;
+constexpr YamlKind recipe_kind{
+    "invalid-recipe",
+    "indent with spaces, close each quote and bracket, and quote a value that holds ': ' or starts with a symbol",
+    {.bytes = largest_recipe, .nodes = 20'000}};
+
+// Linux passes no argument or variable of over 128 KiB, and engines read no line of over 64 KiB, with its escapes.
+constexpr std::size_t longest_value = 128'000;
+constexpr std::size_t longest_value_line = 32'000;
 
 std::string kind_of(const YAML::Node& node) {
   return node.IsMap() ? "a mapping" : node.IsSequence() ? "a list" : node.IsNull() ? "nothing" : "a single value";
@@ -23,52 +25,19 @@ std::string kind_of(const YAML::Node& node) {
 
 }  // namespace
 
-Document::Document(std::string_view text, std::filesystem::path file) : m_file{std::move(file)}, m_text{text} {
-  try {
-    // yaml-cpp's LoadAll() never returns on some bad input, so a second document is looked for by hand.
-    m_root = YAML::Load(m_text);
-  } catch (const YAML::Exception& error) {
-    refuse(
-        error.mark, "this is not valid YAML: " + error.msg,
-        "indent with spaces, close each quote and bracket, and quote a value that holds ': ' or starts with a symbol");
-  }
-  static const RE2 second_document{R"((?ms)(^\w.*?\n)---\s+^\w)"};
-  if (re2::StringPiece first; RE2::PartialMatch(m_text, second_document, &first)) {
-    YAML::Mark mark;
-    mark.line = static_cast<int>(std::count(std::as_const(m_text).data(), first.end(), '\n'));
-    refuse(mark, "a recipe is one YAML document, and a second one starts here", "remove the '---', or split the file");
-  }
-}
+Document::Document(std::string_view text, std::filesystem::path file)
+    : m_yaml{std::string{text}, std::move(file), recipe_kind} {}
 
-Value Document::root() { return {*this, m_root, "", m_root.IsNull() ? YAML::Mark{} : m_root.Mark()}; }
-
-void Document::refuse(const YAML::Mark& mark, const std::string& message, const std::string& fix,
-                      const std::string& id) const {
-  Finding finding{.id = id,
-                  .message = message,
-                  .fix = fix,
-                  .file = m_file.string(),
-                  .line = std::max(mark.line, 0) + 1,
-                  .column = std::max(mark.column, 0) + 1};
-  std::istringstream lines{m_text};
-  std::string line;
-  for (int number = 0; number < finding.line && std::getline(lines, line); ++number) {
-  }
-  if (const auto column = static_cast<std::size_t>(finding.column); lines && column < widest_excerpt) {
-    finding.evidence = {line.substr(0, std::min(line.find('\r'), widest_excerpt)), fmt::format("{:>{}}", '^', column)};
-  }
-  throw Error{ExitCode::bad_input, finding};
+Value Document::root() {
+  const auto& node = m_yaml.root();
+  return {*this, node, "", node.IsNull() ? YAML::Mark{} : node.Mark()};
 }
 
 Value::Value(Document& document, const YAML::Node& node, std::string key, const YAML::Mark& mark)
-    : m_document{&document}, m_node{node}, m_key{std::move(key)}, m_mark{mark} {
-  if (++document.m_entries_read > most_entries) {
-    refuse(fmt::format("the recipe expands to more than the limit of {} values", most_entries), "use fewer aliases");
-  }
-}
+    : m_document{&document}, m_node{node}, m_key{std::move(key)}, m_mark{mark} {}
 
 void Value::refuse(const std::string& message, const std::string& fix, const std::string& id) const {
-  m_document->refuse(m_mark, message, fix, id);
+  m_document->m_yaml.refuse(m_mark, message, fix, id);
 }
 
 std::string Value::subject() const { return m_key.empty() ? "a recipe" : fmt::format("'{}'", m_key); }
@@ -82,6 +51,12 @@ std::string Value::text() const {
   if (text::contains(m_node.Scalar(), std::string_view{"\0", 1})) {
     refuse(subject() + " holds a NUL character", "remove it");
   }
+  const auto is_overlong = [](const std::string& line) { return line.size() > longest_value_line; };
+  if (m_node.Scalar().size() > longest_value || std::ranges::any_of(text::split(m_node.Scalar(), "\n"), is_overlong)) {
+    refuse(fmt::format("{} is past the limit of {} bytes, or of {} in a line", subject(), longest_value,
+                       longest_value_line),
+           "put a long script or list into a file of the source", "limit-exceeded");
+  }
   return m_node.Scalar();
 }
 
@@ -89,8 +64,8 @@ std::string Value::line() const { return matching(R"([^\x00-\x1f\x7f]+)", "one l
 
 std::string Value::matching(const std::string& pattern, const std::string& expected) const {
   auto value = text();
-  if (!RE2::FullMatch(value, RE2{pattern})) {
-    refuse(fmt::format("{} cannot be '{}'", subject(), value.substr(0, widest_excerpt)), "write " + expected);
+  if (!m_document->m_yaml.fits(value, pattern)) {
+    refuse(fmt::format("{} cannot be '{}'", subject(), excerpt(value)), "write " + expected);
   }
   return value;
 }
@@ -131,26 +106,23 @@ std::string Value::flow() const {
 Fields Value::fields(const std::vector<std::string>& known) const {
   Fields result;
   if (!is_null()) {
-    collect(m_node, known, 0, result);
+    collect(m_node, known, result);
   }
   return result;
 }
 
-void Value::collect(const YAML::Node& map, const std::vector<std::string>& known, int depth, Fields& fields) const {
+void Value::collect(const YAML::Node& map, const std::vector<std::string>& known, Fields& fields) const {
   if (!map.IsMap()) {
     refuse(fmt::format("{} must be a mapping, and is {}", subject(), kind_of(map)),
            known.empty() ? "write 'NAME: value' lines"
                          : "write 'key: value' lines; the keys are " + text::join(known, ", "));
-  }
-  if (depth > deepest_merge) {
-    refuse(fmt::format("merge keys are nested deeper than the limit of {}", deepest_merge), "merge less deeply");
   }
   std::set<std::string> seen;
   std::vector<Value> merged;
   for (const auto& entry : map) {
     const Value key{*m_document, entry.first, m_key, entry.first.Mark()};
     const auto name = key.line();
-    const auto dotted = m_key.empty() ? name : fmt::format("{}.{}", m_key, name);
+    const auto dotted = fmt::format("{}{}{:.200}", m_key, m_key.empty() ? "" : ".", name);
     const Value value{*m_document, entry.second, dotted, entry.second.IsNull() ? key.m_mark : entry.second.Mark()};
     if (!seen.insert(name).second) {
       key.refuse(fmt::format("the key '{}' is repeated", dotted), "keep one of them");
@@ -165,7 +137,7 @@ void Value::collect(const YAML::Node& map, const std::vector<std::string>& known
     }
   }
   for (const auto& other : merged) {
-    collect(other.m_node, known, depth + 1, fields);
+    collect(other.m_node, known, fields);
   }
 }
 

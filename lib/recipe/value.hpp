@@ -1,14 +1,16 @@
 #pragma once
 
-#include <yaml-cpp/yaml.h>
-
 #include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "yaml/file.hpp"
+
 namespace cuimg {
+
+inline constexpr std::uint64_t largest_recipe = 1 << 20;
 
 class Value;
 
@@ -23,14 +25,8 @@ public:
 private:
   friend Value;
 
-  [[noreturn]] void refuse(const YAML::Mark& mark, const std::string& message, const std::string& fix,
-                           const std::string& id = "invalid-recipe") const;
-
-  std::filesystem::path m_file;
-  std::string m_text;
-  YAML::Node m_root;
+  YamlFile m_yaml;
   std::map<std::string, int> m_key_lines;
-  std::size_t m_entries_read = 0;  // bounds what aliases and merge keys can expand to
 };
 
 using Fields = std::map<std::string, Value>;
@@ -58,14 +54,13 @@ public:
   // On one line, with a mapping's keys in order.
   [[nodiscard]] std::string flow() const;
 
-  [[noreturn]] void refuse(const std::string& message, const std::string& fix,
-                           const std::string& id = "invalid-recipe") const;
+  [[noreturn]] void refuse(const std::string& message, const std::string& fix, const std::string& id = {}) const;
 
 private:
   friend Document;
 
   Value(Document& document, const YAML::Node& node, std::string key, const YAML::Mark& mark);
-  void collect(const YAML::Node& map, const std::vector<std::string>& known, int depth, Fields& fields) const;
+  void collect(const YAML::Node& map, const std::vector<std::string>& known, Fields& fields) const;
   [[nodiscard]] std::string subject() const;
 
   Document* m_document;

@@ -10,7 +10,8 @@ TEST_CASE("a lock of format 1 reads back whole, however it was saved") {
   const auto lock = test::sample_lock();
   const auto text = to_yaml(lock);
   test::check_golden("tests/lock/format-1.lock", text);
-  for (const auto& saved : {text, "\xEF\xBB\xBF" + text::replace_all(text, "\n", "\r\n")}) {
+  for (const auto& saved : {text, std::string{text::trim(text)}, text + "# reviewed\n",
+                            "\xEF\xBB\xBF" + text::replace_all(text, "\n", "\r\n")}) {
     const auto read = parse_lock(saved, "a.lock");
     CHECK(read.packages == lock.packages);
     CHECK(read.source == lock.source);
@@ -22,7 +23,7 @@ TEST_CASE("a lock of format 1 reads back whole, however it was saved") {
 
 TEST_CASE("a lock cut at any byte is refused") {
   const auto text = to_yaml(test::sample_lock());
-  for (std::size_t size = 0; size < text.size(); ++size) {
+  for (std::size_t size = 0; size < text::trim(text).size(); ++size) {
     const auto error = test::error_of([&] { std::ignore = parse_lock(text.substr(0, size), "a.lock"); });
     REQUIRE(error.finding().id == "invalid-lock");
     REQUIRE(error.code() == ExitCode::bad_input);
@@ -36,12 +37,22 @@ TEST_CASE("a lock that was edited into something else is refused at its line") {
       {"user: app", "user: \"app\\nRUN x\"", "'user'"},
       {"digest: sha256:", "digest: md5:", "'digest'"},
       {"time: 1700000000", "time: soon", "damaged"},
-      {"source:\n", "<<<<<<< HEAD\nsource:\n", "damaged"},
+      {"time: 1700000000", "time: 1700000000000", "seconds"},
+      {"source:\n", "<<<<<<< HEAD\nsource:\n", "merge conflict"},
   }));
   const auto text = text::replace_all(to_yaml(test::sample_lock()), from, to);
   const auto error = test::error_of([&] { std::ignore = parse_lock(text, "a.lock"); });
   CHECK_THAT(error.what(), Catch::Contains(words));
   CHECK(error.finding().line > 1);
+}
+
+TEST_CASE("a link to a recipe shares its lock, unless it has one of its own") {
+  const TempDir folder;
+  write_file(folder / "real/ext.yml", "");
+  fs::create_symlink("real/ext.yml", folder / "link.yaml");
+  CHECK(lock_path(folder / "link.yaml") == fs::canonical(folder.path()) / "real/ext.lock");
+  write_file(folder / "link.lock", "");
+  CHECK(lock_path(folder / "link.yaml") == folder / "link.lock");
 }
 
 TEST_CASE("moves name each pin that changed, came or went") {

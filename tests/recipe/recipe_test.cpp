@@ -98,7 +98,10 @@ TEST_CASE("a bad recipe is refused at its spot") {
       {"jobs: {memory: 24}", 5, 16, "24 of memory"},
       {"env: {A: \"x\\ny\"}", 5, 10, "cannot be"},
       {"env: {A B: c}", 5, 12, "environment variable"},
-      {"env: &a {<<: *a}", 5, 6, "limit"},
+      {"smoke:\n\timport: [a]", 6, 8, "line 6 has a tab"},
+      {"python\xc2\xa0: 3.12", 5, 1, "line 5 has a no-break space"},
+      {"env: {A: caf\xe9}", 5, 10, "not UTF-8"},
+      {"python: 3.12\rjobs: 1", 5, 18, "carriage return"},
       {"packages: {system: [\"a; rm\"]}", 5, 21, "cannot be"},
       {"packages: {pip: [--index-url=x]}", 5, 18, "cannot be"},
       {"smoke: {script: none.py}", 5, 17, "no file"},
@@ -115,6 +118,27 @@ TEST_CASE("a bad recipe is refused at its spot") {
   CHECK(error.finding().line == line);
   CHECK(error.finding().evidence.at(1) == std::string(column - 1, ' ') + "^");
   CHECK_THAT(error.what(), Catch::Contains(words));
+}
+
+TEST_CASE("a fault that an editor or a merge left is named, wherever the parser stumbles") {
+  const auto [text, words] = GENERATE(table<std::string, std::string>({
+      {"```yaml\n" + smallest + "```\n", "line 1 has a Markdown fence"},
+      {smallest + "<<<<<<< HEAD\njobs: 1\n=======\njobs: 2\n>>>>>>> other\n", "line 5 has the marker of a merge"},
+      {" python: 3.12\n" + smallest, "a second one starts here"},
+      {smallest + "smoke: {script: " + std::string(300, 'x') + "}", "File name too long"},
+  }));
+  const auto error = test::error_of([saved = text] { std::ignore = Folder{}.parse(saved); });
+  CHECK(error.finding().id == "invalid-recipe");
+  CHECK_THAT(error.what(), Catch::Contains(words));
+}
+
+TEST_CASE("a refusal quotes no credential, however long or badly written") {
+  const auto line = GENERATE(
+      as<std::string>{}, "runtime: me:SECRET@a.test/image", "runtime: me:SECRET@host:5000/image",
+      "downloads: {url: 'ftp://me:a/SECRET@a.test/x'}", "downloads: {url: 'https://a.test/x?key=SECRET', too: x}",
+      "downloads: {url: 'ftp://SECRET" + std::string(900, 'x') + "@a.test/x'}", "env: {A: 'https://me:SECRET@a.test'");
+  const auto error = test::error_of([&] { std::ignore = Folder{}.parse(smallest + line); });
+  CHECK_THAT(error.what() + text::join(error.finding().evidence, ""), !Catch::Contains("SECRET"));
 }
 
 TEST_CASE("a source must be one whole kind") {

@@ -11,6 +11,7 @@ with its path, and does what the rest of that line says:
     wrong                   changes the body's last byte
     whole                   ignores a Range header
     endless                 sends a body with no end
+    huge                    announces a body of 1 TiB, and sends the start of one
     stall                   sends half of the body and then nothing
 """
 
@@ -103,6 +104,9 @@ class Site(Handler):
         if fault in ("cut", "stall"):
             self.reply(status, body[: len(body) // 2], {**headers, "Content-Length": str(len(body))})
             self.close_connection = fault == "cut"
+        elif fault == "huge":
+            self.close_connection = True
+            self.reply(200, b" ", {"Content-Length": str(1 << 40)})
         elif fault == "endless":
             self.close_connection = True
             self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n")

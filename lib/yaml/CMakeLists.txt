@@ -1,0 +1,1 @@
+cuimg_library(yaml cuimg_report re2 yaml-cpp)
