@@ -57,7 +57,7 @@ public:
 
   void run() {
     m_report.set("stack", describe_stack(m_lock));
-    replace_file(m_options.output / "Dockerfile", render_dockerfile(m_recipe, m_lock));
+    replace_file(m_options.output / "Dockerfile", text::without_credentials(render_dockerfile(m_recipe, m_lock)));
     const bool may_recall = m_options.compile.read_cache && !m_options.sharing.shard;
     if (const auto products = may_recall ? m_last.recall(m_options.make_image) : std::nullopt) {
       answer_from(*products);
@@ -133,9 +133,10 @@ private:
     for (const auto& wheel : wheels) {
       hashes[wheel.file.filename()] = wheel.audit.sha256;
     }
-    replace_file(m_options.output / "provenance.json", provenance_statement(m_recipe, m_lock, m_source_hash, hashes));
-    replace_file(m_options.output / "wheel.lock", to_yaml(m_lock));
-    deliver(products, wheels, m_recipe, m_lock, m_options.output, m_report);
+    StagedFolder staged{m_options.output};
+    write_file(staged.path() / "provenance.json", provenance_statement(m_recipe, m_lock, m_source_hash, hashes));
+    write_file(staged.path() / "wheel.lock", to_yaml(m_lock));
+    deliver(products, wheels, m_recipe, m_lock, staged, m_report);
   }
 
   Workspace& m_workspace;

@@ -52,14 +52,24 @@ std::vector<AuditedWheel> audit_wheels(const fs::path& folder, const Recipe& rec
 }
 
 void deliver(const Products& products, const std::vector<AuditedWheel>& wheels, const Recipe& recipe, const Lock& lock,
-             const fs::path& output, Report& report) {
-  std::vector<fs::path> delivered;
+             StagedFolder& output, Report& report) {
+  std::vector<fs::path> copies;
+  for (const auto& wheel : wheels) {
+    fs::copy_file(wheel.file, copies.emplace_back(output.path() / wheel.file.filename()));
+  }
+  write_file(output.path() / "trace.json", to_trace(read_file(products.folder / "events.jsonl")));
+  write_smoke_bundle({.runner = products.folder / "smoke-kernel",
+                      .wheels = copies,
+                      .script = recipe.smoke_script,
+                      .imports = recipe.smoke_imports,
+                      .python = lock.python_minor(),
+                      .torch = lock.torch_version()},
+                     output.path() / "smoke");
+  output.publish(".whl");
+
   auto entries = nlohmann::ordered_json::array();
   for (const auto& [file, audit] : wheels) {
-    const auto& target = delivered.emplace_back((output / file.filename()).lexically_normal());
-    StagedFile staged{target};
-    fs::copy_file(file, staged.path());
-    staged.publish();
+    const auto target = (output.target() / file.filename()).lexically_normal();
     entries.push_back(to_json(audit, target));
     report.say(fmt::format("wheel  {} ({})", target.string(), text::join(to_strings(audit.archs), ", ")));
   }
@@ -68,15 +78,7 @@ void deliver(const Products& products, const std::vector<AuditedWheel>& wheels, 
     report.set("image", {{"name", products.image_name}, {"digest", products.image_id}});
     report.say("image  " + products.image_name);
   }
-  replace_file(output / "trace.json", to_trace(read_file(products.folder / "events.jsonl")));
-  const auto bundle = (output / "smoke").lexically_normal();
-  write_smoke_bundle({.runner = products.folder / "smoke-kernel",
-                      .wheels = delivered,
-                      .script = recipe.smoke_script,
-                      .imports = recipe.smoke_imports,
-                      .python = lock.python_minor(),
-                      .torch = lock.torch_version()},
-                     bundle);
+  const auto bundle = (output.target() / "smoke").lexically_normal();
   report.set("smoke", {{"gpu", "pending"}, {"imported", recipe.smoke_imports}});
   report.say(
       fmt::format("smoke  the GPU run is pending: copy {} to a GPU host and run `sh smoke/run`", bundle.string()));

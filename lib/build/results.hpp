@@ -5,6 +5,7 @@
 #include "audit/audit.hpp"
 #include "build/last_build.hpp"
 #include "context/shard.hpp"
+#include "files/staged_folder.hpp"
 #include "report/report.hpp"
 
 // What the host does with the files of the compile stage.
@@ -24,8 +25,8 @@ void report_shard(const fs::path& folder, const Shard& shard, Report& report);
 [[nodiscard]] std::vector<AuditedWheel> audit_wheels(const fs::path& folder, const Recipe& recipe, const Lock& lock,
                                                      const fs::path& torch_wheel, Report& report);
 
-// Writes wheels, trace and smoke bundle to `output`, and reports them and the image.
+// Writes wheels, trace and smoke bundle to `output` and publishes it; then reports them and the image.
 void deliver(const Products& products, const std::vector<AuditedWheel>& wheels, const Recipe& recipe, const Lock& lock,
-             const fs::path& output, Report& report);
+             StagedFolder& output, Report& report);
 
 }  // namespace cuimg

@@ -1,4 +1,5 @@
 #include "files/sha256.hpp"
+#include "files/staged_folder.hpp"
 #include "support/support.hpp"
 
 using namespace cuimg;
@@ -12,6 +13,26 @@ TEST_CASE("a staged file that is never published leaves the old one and nothing 
   }
   CHECK(read_file(folder / "a") == "old");
   CHECK(std::distance(fs::directory_iterator{folder.path()}, {}) == 1);
+}
+
+TEST_CASE("a staged folder changes its target all at once, or not at all") {
+  const TempDir folder;
+  write_file(folder / "kept", "old");
+  write_file(folder / "a.whl", "old");
+  write_file(folder / "bundle/stale", "old");
+  const bool publish = GENERATE(false, true);
+  {
+    StagedFolder staged{folder.path()};
+    write_file(staged.path() / "a.whl", "new");
+    write_file(staged.path() / "bundle/fresh", "new");
+    if (publish) {
+      staged.publish(".whl");
+    }
+  }
+  CHECK(read_file(folder / "a.whl") == (publish ? "new" : "old"));
+  CHECK(fs::exists(folder / "bundle/fresh") == publish);
+  CHECK(fs::exists(folder / "bundle/stale") != publish);
+  CHECK(std::distance(fs::directory_iterator{folder.path()}, {}) == 3);
 }
 
 TEST_CASE("what cannot be read whole is bad input") {
