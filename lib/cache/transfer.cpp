@@ -6,6 +6,7 @@
 #include <set>
 
 #include "context/inputs.hpp"
+#include "engine/home.hpp"
 #include "fetch/archive.hpp"
 #include "packages/tools.hpp"
 #include "resolve/locker.hpp"
@@ -52,7 +53,7 @@ void export_inputs(const std::vector<Cell>& cells, const WorkspaceOptions& optio
                    Report& report) {
   const auto home = cuimg_home();
   const auto& archive = options.output;
-  const FileLock not_pruned{home / home_in_use, FileLock::Kind::shared};
+  const auto in_use = use_home(home);
   std::set<fs::path> paths;
   std::map<std::string, std::string> images;
   for (const auto& cell : cells) {
@@ -88,6 +89,7 @@ void export_inputs(const std::vector<Cell>& cells, const WorkspaceOptions& optio
 }
 
 void import_inputs(const fs::path& archive, Store& store, Report& report) {
+  const auto in_use = use_home(store.home());
   const TempDir unpacked{store.home() / "tmp"};
   unpack(archive, unpacked.path(), false);
   if (!fs::exists(unpacked / downloads) || !fs::exists(unpacked / "tools")) {

@@ -6,7 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cache/compiles.hpp"
-#include "context/workspace.hpp"
+#include "engine/home.hpp"
+#include "engine/stage_images.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -54,14 +55,17 @@ void show_usage(const fs::path& home, Report& report) {
 }
 
 void prune(const fs::path& home, Report& report) {
-  const FileLock nobody_else{home / home_in_use};
   std::uint64_t freed = 0;
-  for (const auto& part : parts) {
-    freed += size_of(home / part.first);
-    fs::remove_all(home / part.first);
-  }
+  with_home_alone(home, [&] {
+    prune_stage_images(home, report);
+    for (const auto& part : parts) {
+      freed += size_of(home / part.first);
+      fs::remove_all(home / part.first);
+    }
+  });
   report.set("freed", freed);
-  report.say(fmt::format("freed {}; the engine's images are its own to prune", text::format_size(freed)));
+  report.say(fmt::format("freed {} in {}; bases and final images stay in the engine", text::format_size(freed),
+                         home.string()));
 }
 
 }  // namespace cuimg

@@ -4,10 +4,12 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <array>
 
+#include "engine/working_containers.hpp"
 #include "oci/reference.hpp"
 #include "payload/launcher.hpp"
-#include "process/interrupt.hpp"
+#include "process/disk_full.hpp"
 #include "report/error.hpp"
 #include "text/text.hpp"
 
@@ -20,38 +22,26 @@ const std::vector<std::string> engine_names{"buildah", "podman", "docker"};
 constexpr auto layer_time = "315532800";
 constexpr std::size_t output_kept = 1 << 14;
 
-// Buildah leaves its working containers behind when it is stopped outside a RUN, and names them in its debug log only.
-class WorkingContainers {
-public:
-  explicit WorkingContainers(Invocation remover) : m_remover{std::move(remover)} {}
-  WorkingContainers(const WorkingContainers&) = delete;
-  WorkingContainers& operator=(const WorkingContainers&) = delete;
-
-  ~WorkingContainers() {
-    if (m_any && pending_interrupt() != 0) {
-      run(m_remover);
-    }
-  }
-
-  // True for a line of the debug log.
-  bool take(std::string_view line) {
-    static const RE2 debug{R"(^time="[^"]+" level=(debug|info) )"};
-    static const RE2 container{"Container ID: ?([0-9a-f]{64})"};
-    const re2::StringPiece piece{line.data(), line.size()};
-    if (!RE2::PartialMatch(piece, debug)) {
-      return false;
-    }
-    if (std::string id; RE2::PartialMatch(piece, container, &id)) {
-      m_remover.argv.push_back(id);
-      m_any = true;
-    }
-    return true;
-  }
-
-private:
-  Invocation m_remover;
-  bool m_any = false;
+// Why a pull failed, by the words of the engines and of Go's network library. The first that fits counts.
+struct PullFault {
+  const char* words;
+  ExitCode code;
+  const char* id;
+  const char* fix;
 };
+
+constexpr std::array pull_faults{
+    PullFault{R"(dial tcp|proxyconnect|connection re(set|fused)|timeout|deadline exceeded|EOF|x509:|)"
+              R"(too ?many ?requests|(status|StatusCode)\D{0,30}(429|5\d\d)\b)",
+              ExitCode::unavailable, "network-error",
+              "check the engine's connection, proxy and certificates, then try again"},
+    PullFault{"unauthorized|access .*denied|authentication required|invalid username", ExitCode::failed,
+              "registry-denied", "log the engine in to the registry"},
+    PullFault{R"((manifest|name|blob) unknown|(status|StatusCode)\D{0,30}404\b)", ExitCode::failed, "image-not-found",
+              "if the registry has dropped the pinned image, run `cuimg lock --update`"},
+    PullFault{"", ExitCode::failed, "engine-failed", "read what the engine said"}};
+
+constexpr int killed_status = 128;  // and above
 
 }  // namespace
 
@@ -102,7 +92,14 @@ BuildOutcome Engine::try_out() const {
   write_file(work / "context/Dockerfile", R"(FROM scratch AS try
 RUN --mount=type=bind,target=/try ["/try/launcher", "budget"]
 )");
-  return build({.context = work / "context", .target = "try", .output = work / "out", .reuse_layers = false});
+  try {
+    return build({.context = work / "context", .target = "try", .output = work / "out", .reuse_layers = false});
+  } catch (const Error& error) {
+    if (error.finding().id != "engine-failed") {
+      throw;
+    }
+    return {.last_output = error.what()};  // another engine may do
+  }
 }
 
 Invocation Engine::command(std::vector<std::string> arguments) const {
@@ -170,10 +167,7 @@ BuildOutcome Engine::build(const BuildRequest& request) const {
   if (!request.output.empty()) {
     fs::create_directories(invocation.cwd = request.output);
   }
-  auto remover = command(m_name == "podman" ? std::vector<std::string>{"rm", "--force", "--ignore"}
-                                            : std::vector<std::string>{"rm"});
-  remover.cleans_up = true;
-  WorkingContainers containers{remover};
+  WorkingContainers containers{m_name, work.path()};
   BuildOutcome outcome;
   invocation.on_line = [&](std::string_view line) {
     if (containers.take(line)) {
@@ -185,7 +179,19 @@ BuildOutcome Engine::build(const BuildRequest& request) const {
       request.on_line(line);
     }
   };
-  outcome.succeeded = run(invocation).status == 0;
+  const int status = run(invocation).status;
+  if (status > killed_status) {
+    throw Error{ExitCode::failed,
+                {.id = "engine-failed",
+                 .message = fmt::format("{} was ended by signal {}", m_name, status - killed_status),
+                 .fix = "run the command again; if it recurs, see whether `dmesg` tells of a lack of memory",
+                 .evidence = last_lines(outcome.last_output, 4)}};
+  }
+  containers.release();
+  outcome.succeeded = status == 0;
+  if (!outcome.succeeded) {
+    throw_if_disk_full(m_name, text::join(last_lines(outcome.last_output, 4), "\n"));
+  }
   if (outcome.succeeded && fs::exists(work / "id")) {
     const auto id = std::string{text::trim(read_file(work / "id"))};
     outcome.image_id = "sha256:" + id.substr(id.find(':') + 1);
@@ -206,7 +212,20 @@ void Engine::pull(const std::string& reference) const {
   if (!is_docker() && parse_image_reference(reference).is_loopback()) {
     arguments.insert(arguments.begin() + 1, "--tls-verify=false");  // as Docker does by itself
   }
-  run_checked(command(arguments), "engine-failed", fmt::format("check that `{} pull {}` works", m_name, reference));
+  const auto outcome = run(command(arguments));
+  if (outcome.status == 0) {
+    return;
+  }
+  throw_if_disk_full(m_name, outcome.err);
+  const auto said =
+      text::replace_all(outcome.err, "/" + parse_image_reference(reference).repository, "");  // it may hold such a word
+  const auto& fault =
+      *std::ranges::find_if(pull_faults, [&](const PullFault& known) { return RE2::PartialMatch(said, known.words); });
+  throw Error{fault.code,
+              {.id = fault.id,
+               .message = fmt::format("{} could not pull {}", m_name, reference),
+               .fix = fault.fix,
+               .evidence = last_lines(outcome.err)}};
 }
 
 }  // namespace cuimg

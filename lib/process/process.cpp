@@ -14,6 +14,7 @@
 #include <system_error>
 #include <thread>
 
+#include "process/disk_full.hpp"
 #include "process/interrupt.hpp"
 #include "report/error.hpp"
 #include "text/text.hpp"
@@ -220,6 +221,7 @@ std::string run_checked(const Invocation& invocation, const std::string& id, con
   auto outcome = run(invocation);
   if (outcome.status != 0) {
     const auto program = std::filesystem::path{invocation.argv.front()}.filename().string();
+    throw_if_disk_full(program, outcome.err);
     throw Error{outcome.status == 127 ? ExitCode::unavailable : ExitCode::failed,
                 {.id = id,
                  .message = fmt::format("{} failed with status {}", program, outcome.status),

@@ -8,6 +8,7 @@
 
 #include "build/build.hpp"
 #include "build/preflight.hpp"
+#include "engine/home.hpp"
 #include "process/process.hpp"
 #include "reproduce/compare.hpp"
 
@@ -107,6 +108,7 @@ void compare(const Built& first, const Built& second, Report& report) {
 void reproduce(const Recipe& recipe, const WorkspaceOptions& options, const fs::path& against, Report& report,
                Progress& progress) {
   at_line(recipe, "platform", [&] { require_host(recipe.platform, "the build"); });
+  const auto in_use = use_home(cuimg_home());
   const TempDir folders{cuimg_home() / "tmp"};
   const auto build_into = [&](const std::string& name, const LockOptions& lock_options,
                               const CompileOptions& compile) -> std::optional<Built> {

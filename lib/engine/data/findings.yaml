@@ -2,5 +2,5 @@
   meaning: No container engine could run a small build with no network.
   fix: Install buildah and runc, or start Docker with BuildKit; the finding shows what each engine said.
 - id: engine-failed
-  meaning: The engine could not pull an image or assemble a base.
+  meaning: The engine died, or could not pull, make or remove an image.
   fix: Read the engine's own lines in the finding.

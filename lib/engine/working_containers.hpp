@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "files/files.hpp"
+
+namespace cuimg {
+
+// Buildah leaves its working containers behind when it is stopped, and names them in its debug log only. So their ids
+// are noted in the build's scratch folder, where they outlive a cuimg that is killed too.
+class WorkingContainers {
+public:
+  WorkingContainers(const std::string& engine, const fs::path& work) : m_note{work / "containers" / engine} {}
+  ~WorkingContainers();
+  WorkingContainers(const WorkingContainers&) = delete;
+  WorkingContainers& operator=(const WorkingContainers&) = delete;
+
+  // True for a line of the debug log.
+  bool take(std::string_view line);
+
+  // The engine has come to its own end, and has removed them.
+  void release() { m_released = true; }
+
+private:
+  fs::path m_note;
+  std::string m_ids;
+  bool m_released = false;
+};
+
+// Removes those that a build noted in `work`.
+void remove_working_containers(const fs::path& work);
+
+}  // namespace cuimg
