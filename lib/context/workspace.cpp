@@ -5,6 +5,7 @@
 #include "base/definition.hpp"
 #include "data/data.hpp"
 #include "dockerfile/dockerfile.hpp"
+#include "engine/home.hpp"
 #include "fetch/archive.hpp"
 #include "fetch/tree_writer.hpp"
 #include "packages/tools.hpp"
@@ -62,7 +63,7 @@ Workspace::Workspace(Recipe recipe, WorkspaceOptions options, Progress& progress
     : m_recipe{std::move(recipe)},
       m_options{std::move(options)},
       m_store{cuimg_home(), m_options.offline, progress},
-      m_in_use{m_store.home() / home_in_use, FileLock::Kind::shared} {
+      m_in_use{use_home(m_store.home())} {
   Engine::check_name(m_options.engine);
 }
 

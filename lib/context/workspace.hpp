@@ -11,9 +11,6 @@
 
 namespace cuimg {
 
-// Every workspace holds a shared lock on this file of CUIMG_HOME, so that pruning waits for it.
-inline constexpr auto home_in_use = "in-use.lock";
-
 struct WorkspaceOptions {
   bool offline = false;
   std::string engine;  // empty: the first that works

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/stage_images.hpp"
 #include "engine/working_containers.hpp"
 #include "oci/reference.hpp"
 #include "payload/launcher.hpp"
@@ -167,6 +168,7 @@ BuildOutcome Engine::build(const BuildRequest& request) const {
   if (!request.output.empty()) {
     fs::create_directories(invocation.cwd = request.output);
   }
+  note_stage_image(m_home, *this, request.tag);
   WorkingContainers containers{m_name, work.path()};
   BuildOutcome outcome;
   invocation.on_line = [&](std::string_view line) {

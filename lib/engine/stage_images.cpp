@@ -24,7 +24,9 @@ std::set<fs::path> notes_in(const fs::path& folder) {
 }  // namespace
 
 void note_stage_image(const fs::path& home, const Engine& engine, const std::string& image) {
-  replace_file(home / stage_notes / engine.name() / sha256(image), image);
+  if (image.starts_with("localhost/cuimg/stage:")) {
+    replace_file(home / stage_notes / engine.name() / sha256(image), image);
+  }
 }
 
 void prune_stage_images(const fs::path& home, Report& report) {
