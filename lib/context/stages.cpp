@@ -12,6 +12,7 @@
 #include "report/error.hpp"
 #include "report/terminal.hpp"
 #include "schedule/budget.hpp"
+#include "text/redact.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -86,7 +87,7 @@ std::string StageRunner::build_image(const std::string& tag) {
       .image_id;
 }
 
-void StageRunner::append_to_log(const std::string& text) { m_log << text::without_credentials(text) << std::endl; }
+void StageRunner::append_to_log(const std::string& text) { m_log << text::redacted(text) << std::endl; }
 
 BuildOutcome StageRunner::build(BuildRequest request) {
   request.context = m_workspace.context();

@@ -7,6 +7,7 @@
 
 #include "base/definition.hpp"
 #include "doctor/checks.hpp"
+#include "engine/home.hpp"
 #include "oci/registry.hpp"
 #include "process/interrupt.hpp"
 #include "source/source.hpp"
@@ -29,6 +30,7 @@ public:
     const bool has_home = check("home", [&] { return doctor::check_home(home); });
     const TempDir spare;  // a home that cannot be written must not look like a fault of all else
     const auto work = has_home ? home : spare.path();
+    const auto in_use = use_home(work);
     check("engine", [&] { return Seen{engine.emplace(Engine::find(m_options.engine, work)).name() + " builds"}; });
     check("storage", [&] { return engine ? doctor::check_storage(*engine) : not_checked("there is no engine"); });
     check("memory", doctor::check_memory);

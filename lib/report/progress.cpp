@@ -5,7 +5,7 @@
 #include <cstdio>
 
 #include "report/terminal.hpp"
-#include "text/text.hpp"
+#include "text/redact.hpp"
 
 namespace cuimg {
 namespace {
@@ -45,7 +45,7 @@ void Progress::write(const std::string& text, bool transient) {
   if (m_level == Level::quiet) {
     return;
   }
-  const auto shown = text::without_credentials(text);
+  const auto shown = text::redacted(text);
   const std::scoped_lock lock{m_mutex};
   const auto line = transient ? terminal::fitted(shown) : shown + "\n";
   std::fputs(((m_line_open ? erase_line : "") + line).c_str(), stderr);

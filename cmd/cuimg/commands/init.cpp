@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "command.hpp"
+#include "engine/home.hpp"
 #include "process/interrupt.hpp"
 #include "text/text.hpp"
 
@@ -33,6 +34,7 @@ public:
   void run(Report& report, Progress& progress) override {
     catch_interrupts();
     Store store{cuimg_home(), false, progress};
+    const auto in_use = use_home(store.home());
     const auto result = init_recipe(m_request, store);
     report.add(result.findings);
     if (!result.text.empty()) {
