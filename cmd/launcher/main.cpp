@@ -14,9 +14,10 @@ namespace {
 
 // The engine's side of lib/context/carrier.
 void exchange(const fs::path& in, const fs::path& cache, const fs::path& out) {
-  copy_news(in / "files", {}, cache);
-  copy_news(cache, parse_cache_list(read_file(in / "list")), out / "files");
-  write_file(out / "list", to_string(list_cache(cache)));
+  copy_cached(list_cache(in / "files"), in / "files", cache);
+  const auto held = list_cache(cache);
+  copy_cached(news_in(held, parse_cache_list(read_file(in / "list"))), cache, out / "files");
+  write_file(out / "list", to_string(held));
 }
 
 void run_command(const fs::path& self, const std::vector<std::string>& argv) {

@@ -5,7 +5,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "context/carrier.hpp"
+#include "context/cache_limit.hpp"
 #include "objcache/usage.hpp"
 #include "text/text.hpp"
 

@@ -2,37 +2,24 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <random>
 
+#include "context/cache_limit.hpp"
 #include "dockerfile/dockerfile.hpp"
 #include "objcache/store.hpp"
 #include "payload/launcher.hpp"
 #include "report/error.hpp"
-#include "text/size.hpp"
 
 namespace cuimg {
-
-std::uint64_t compile_cache_limit() {
-  const auto wanted = env_var("CUIMG_CACHE_LIMIT");
-  const auto limit = wanted ? text::to_size(*wanted) : default_cache_limit;
-  if (!limit) {
-    throw Error{ExitCode::bad_input, "bad-usage", fmt::format("CUIMG_CACHE_LIMIT is '{}', which is no size", *wanted),
-                "write a size with its unit, such as 40GiB"};
-  }
-  return *limit;
-}
 
 CacheCarrier::CacheCarrier(const Engine& engine, const fs::path& home)
     : m_engine{engine}, m_home{home}, m_cache{home / compile_cache_folder} {}
 
-CacheList CacheCarrier::exchange(bool give) {
+CacheList CacheCarrier::exchange(const CacheList& on_host, const CacheList& given) {
   const TempDir work{m_home / "tmp"};
   write_file(work / "in/launcher", launcher_program(), true);
-  write_file(work / "in/list", to_string(list_cache(m_cache)));
-  if (give) {
-    copy_news(m_cache, m_in_engine, work / "in/files");
-  }
+  write_file(work / "in/list", to_string(on_host));
+  copy_cached(given, m_cache, work / "in/files");
   // ONCE is new each time, so that the step runs. --no-cache would empty the cache mount.
   const auto dockerfile = fmt::format(R"(FROM scratch AS exchange
 ENV ONCE={}
@@ -50,20 +37,25 @@ COPY --from=exchange /out /
                  .fix = "check the engine's free space",
                  .evidence = last_lines(outcome.last_output)}};
   }
-  copy_news(work / "out/files", {}, m_cache);
+  copy_cached(list_cache(work / "out/files"), work / "out/files", m_cache);
   return parse_cache_list(read_file(work / "out/list"));
 }
 
 void CacheCarrier::carry_in() {
-  m_in_engine = exchange(false);
-  if (std::ranges::any_of(list_cache(m_cache), [&](const auto& file) { return !m_in_engine.contains(file.first); })) {
-    m_in_engine = exchange(true);
+  auto files = list_cache(m_cache);
+  m_in_engine = exchange(files, {});
+  // The host now has all of the engine's files, so only the others are left to give.
+  std::erase_if(files, [&](const auto& file) { return m_in_engine.contains(file.first); });
+  if (!files.empty()) {
+    m_in_engine.insert(files.begin(), files.end());
+    m_in_engine = exchange(m_in_engine, files);
   }
 }
 
 void CacheCarrier::carry_out() {
-  const auto after = exchange(false);
-  for (const auto& entry : list_cache(m_cache)) {
+  const auto on_host = list_cache(m_cache);
+  const auto after = exchange(on_host, {});
+  for (const auto& entry : on_host) {
     const auto& name = entry.first;
     if (after.contains(name) && m_in_engine.contains(name) && after.at(name).used != m_in_engine.at(name).used) {
       std::error_code evicted;

@@ -1,14 +1,9 @@
 #pragma once
 
-#include <cstdint>
-
 #include "engine/engine.hpp"
 #include "objcache/exchange.hpp"
 
 namespace cuimg {
-
-// The most that the compile cache may hold: $CUIMG_CACHE_LIMIT, or the default.
-[[nodiscard]] std::uint64_t compile_cache_limit();
 
 // For an engine that cannot mount the host's compile cache, and may be on another machine. It carries what differs
 // between that cache and the engine's own, so a pruned or new engine loses nothing.
@@ -20,8 +15,8 @@ public:
   void carry_out();  // after it, however it ended
 
 private:
-  // Gives the files that the engine lacks, if its list is known, and takes those that the host lacks.
-  CacheList exchange(bool give);
+  // Gives some files, takes those that the host lacks, and returns what the engine then has.
+  CacheList exchange(const CacheList& on_host, const CacheList& given);
 
   const Engine& m_engine;
   fs::path m_home;

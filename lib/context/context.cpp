@@ -6,7 +6,7 @@
 #include <random>
 
 #include "assemble/python.hpp"
-#include "context/carrier.hpp"
+#include "context/cache_limit.hpp"
 #include "data/data.hpp"
 #include "dockerfile/dockerfile.hpp"
 #include "dockerfile/lists.hpp"

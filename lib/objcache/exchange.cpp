@@ -7,6 +7,8 @@
 
 #include "objcache/digest.hpp"
 
+#include "objcache/layout.hpp"
+
 namespace cuimg {
 namespace {
 
@@ -50,22 +52,23 @@ CacheList parse_cache_list(const std::string& lines) {
   return list;
 }
 
-std::size_t copy_news(const fs::path& from, const CacheList& held, const fs::path& to) {
-  std::size_t count = 0;
-  for (const auto& [name, file] : list_cache(from)) {
-    if (const auto known = held.find(name); known != held.end() && known->second.version == file.version) {
-      continue;
-    }
-    if (fs::weakly_canonical(to / name) != fs::weakly_canonical(to) / name) {
-      continue;  // a link is in the way
-    }
-    const StagedFile staged{to / name};
-    if (std::error_code evicted; fs::copy_file(from / name, staged.path(), evicted)) {
-      fs::rename(staged.path(), to / name);
-      ++count;
+CacheList news_in(CacheList list, const CacheList& held) {
+  std::erase_if(list, [&](const auto& file) {
+    const auto known = held.find(file.first);
+    return known != held.end() && known->second.version == file.second.version;
+  });
+  return list;
+}
+
+void copy_cached(const CacheList& files, const fs::path& from, const fs::path& to) {
+  for (const auto& [name, file] : files) {
+    if (const auto target = without_links(to, name)) {
+      const StagedFile staged{*target};
+      if (std::error_code evicted; fs::copy_file(from / name, staged.path(), evicted)) {
+        fs::rename(staged.path(), *target);
+      }
     }
   }
-  return count;
 }
 
 }  // namespace cuimg

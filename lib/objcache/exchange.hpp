@@ -21,7 +21,10 @@ using CacheList = std::map<std::string, CachedFile>;  // by path below the folde
 [[nodiscard]] std::string to_string(const CacheList& list);
 [[nodiscard]] CacheList parse_cache_list(const std::string& lines);
 
-// Puts into `to` the files of `from` that `held` lacks or has in another version. Returns their number.
-std::size_t copy_news(const fs::path& from, const CacheList& held, const fs::path& to);
+// The files that `held` lacks or has in another version.
+[[nodiscard]] CacheList news_in(CacheList list, const CacheList& held);
+
+// `files` must come from list_cache(from).
+void copy_cached(const CacheList& files, const fs::path& from, const fs::path& to);
 
 }  // namespace cuimg

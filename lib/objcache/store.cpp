@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "objcache/digest.hpp"
+#include "objcache/layout.hpp"
 #include "objcache/usage.hpp"
 
 // An entry is objects/K/KEY, where K is the key's first hex digit. For each file it holds records of a 32-bit length
@@ -14,7 +15,6 @@
 namespace cuimg {
 namespace {
 
-constexpr auto objects_folder = "objects";
 constexpr std::uint64_t shard_count = 16;
 constexpr std::size_t block_size = 1 << 17;
 constexpr std::int32_t end_of_file = 0;
@@ -111,12 +111,8 @@ bool is_intact(std::istream& entry, const std::string& key, const fs::path& path
 
 }  // namespace
 
-fs::path ObjectStore::entry_path(const std::string& key) const {
-  return m_folder / objects_folder / key.substr(0, 1) / key;
-}
-
 bool ObjectStore::restore(const std::string& key, const std::vector<fs::path>& files) const {
-  const auto path = entry_path(key);
+  const auto path = m_folder / object_name(key);
   std::ifstream entry{path, std::ios::binary};
   if (!is_intact(entry, key, path)) {
     return false;
@@ -128,7 +124,7 @@ bool ObjectStore::restore(const std::string& key, const std::vector<fs::path>& f
 
 void ObjectStore::keep(const std::string& key, const std::vector<fs::path>& files) const {
   try {
-    const auto path = entry_path(key);
+    const auto path = m_folder / object_name(key);
     const StagedFile staged{path};
     std::ofstream entry{staged.path(), std::ios::binary};
     for (const auto& file : files) {
@@ -146,7 +142,7 @@ void ObjectStore::keep(const std::string& key, const std::vector<fs::path>& file
 void ObjectStore::trim() const {
   std::error_code missing;
   for (const auto& shard : fs::directory_iterator{m_folder / objects_folder, missing}) {
-    if (!shard.is_symlink() && !fs::is_symlink(m_folder / objects_folder)) {  // a build may have left one
+    if (without_links(m_folder, shard.path().lexically_relative(m_folder))) {
       evict(shard, m_limit / shard_count);
     }
   }

@@ -26,8 +26,6 @@ public:
   void trim() const;
 
 private:
-  [[nodiscard]] fs::path entry_path(const std::string& key) const;
-
   fs::path m_folder;
   std::uint64_t m_limit;
 };

@@ -2,18 +2,10 @@
 
 #include <fstream>
 
+#include "objcache/layout.hpp"
+
 namespace cuimg {
 namespace {
-
-std::optional<fs::path> without_links(const fs::path& cache, const fs::path& name) {
-  auto path = cache;
-  for (const auto& part : name) {
-    if (fs::is_symlink(path /= part)) {
-      return std::nullopt;
-    }
-  }
-  return path;
-}
 
 std::optional<fs::path> local_peak(const fs::path& cache, const std::string& name) {
   return without_links(cache, fs::path{"peaks"} / name);
@@ -22,7 +14,7 @@ std::optional<fs::path> local_peak(const fs::path& cache, const std::string& nam
 }  // namespace
 
 std::optional<fs::path> local_object(const fs::path& cache, const std::string& key) {
-  return without_links(cache, fs::path{"objects"} / key.substr(0, 1) / key);
+  return without_links(cache, object_name(key));
 }
 
 CacheListing used_since(const fs::path& cache, fs::file_time_type time) {

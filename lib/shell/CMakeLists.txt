@@ -1,1 +1,1 @@
-cuimg_library(shell cuimg_resolve)
+cuimg_library(shell cuimg_resolve cuimg_smoke)

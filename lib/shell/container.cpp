@@ -35,7 +35,6 @@ private:
   Invocation m_remover;
 };
 
-// Podman's own limits can be more than this process may have, and the container then does not start.
 std::string own_limit(const std::string& name, int resource, rlim_t at_most = RLIM_INFINITY) {
   rlimit limit{};
   getrlimit(resource, &limit);
@@ -60,6 +59,10 @@ Arguments shared_flags(const Engine& engine, const ShellOptions& options, int ou
 
 }  // namespace
 
+Arguments podman_limits() {
+  return {own_limit("nofile", RLIMIT_NOFILE), own_limit("nproc", RLIMIT_NPROC, most_processes())};
+}
+
 int run_in_container(const Engine& engine, const std::string& image, const Arguments& argv,
                      const ShellOptions& options) {
   const int output = options.keep_stdout ? STDERR_FILENO : STDOUT_FILENO;
@@ -72,8 +75,8 @@ int run_in_container(const Engine& engine, const std::string& image, const Argum
     append(arguments, {"--", container.name()});
   } else {
     if (!engine.is_docker()) {
-      append(arguments,
-             {proxy, own_limit("nofile", RLIMIT_NOFILE), own_limit("nproc", RLIMIT_NPROC, most_processes())});
+      arguments.push_back(proxy);
+      append(arguments, podman_limits());
     }
     // A signal ends the client, and removing the container ends the command: as process 1 it would ignore the signal.
     append(arguments, {"--interactive", "--sig-proxy=false", "--stop-timeout=0", "--entrypoint=", "--name",

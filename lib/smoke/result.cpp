@@ -119,19 +119,31 @@ std::optional<fs::path> find_report(const fs::path& bundle, const Hashes& wheels
   return build / "report.json";
 }
 
-// Returns the result of a run on this host, or nothing if it has no GPU.
-std::optional<Json> run_bundle(const fs::path& bundle, Progress& progress) {
+BuiltImage image_of(const std::optional<fs::path>& report) {
+  const auto image = report ? read_object(*report).value("image", Json{}) : Json{};
+  return {string_at(image, "name"), string_at(image, "digest")};
+}
+
+// What Docker and Podman say when they have no GPU to pass in.
+bool engine_lacks_gpu(const std::string& output) {
+  return std::ranges::any_of(std::array{"could not select device driver", "CDI", "nvidia-container-cli"},
+                             [&](const char* words) { return text::contains(output, words); });
+}
+
+// Returns the result of a run, or nothing if it had no GPU.
+std::optional<Json> run_bundle(const fs::path& bundle, Invocation invocation, Progress& progress) {
   const auto written = [path = bundle / "result.json"] {
     std::error_code absent;
     return fs::last_write_time(path, absent);
   };
   const auto before = written();
   std::string output;
-  const auto outcome = run({.argv = {"sh", (bundle / "run").string()}, .on_line = [&](std::string_view line) {
-                              progress.detail(std::string{line});
-                              output.append(line).push_back('\n');
-                            }});
-  if (outcome.status == static_cast<int>(ExitCode::unavailable)) {
+  invocation.on_line = [&](std::string_view line) {
+    progress.detail(std::string{line});
+    output.append(line).push_back('\n');
+  };
+  const auto outcome = run(invocation);
+  if (outcome.status == static_cast<int>(ExitCode::unavailable) || (written() == before && engine_lacks_gpu(output))) {
     return std::nullopt;
   }
   if (written() == before) {
@@ -174,12 +186,12 @@ void update_report(const fs::path& path, Json smoke) {
   replace_file(path, report.dump(2) + "\n");
 }
 
-void smoke_one_build(const fs::path& folder, Report& report, Progress& progress) {
+void smoke_one_build(const fs::path& folder, Report& report, Progress& progress, const BundleStarter& start) {
   const auto bundle = find_bundle(folder);
   const auto wheels = hashes_of_bundle(bundle);
   const auto report_file = find_report(bundle, wheels);
   progress.stage("Running the smoke bundle");
-  auto result = run_bundle(bundle, progress);
+  auto result = run_bundle(bundle, start(bundle, image_of(report_file)), progress);
   if (!result) {
     result = read_result(bundle);
   }
@@ -202,7 +214,7 @@ void smoke_one_build(const fs::path& folder, Report& report, Progress& progress)
 }
 
 // Every cell is tried. The verdict of them all is the worst one.
-void smoke_cells(const std::set<fs::path>& folders, Report& report, Progress& progress) {
+void smoke_cells(const std::set<fs::path>& folders, Report& report, Progress& progress, const BundleStarter& start) {
   constexpr std::array<std::string_view, 4> worst_first{"failed", "pending", "partial", "passed"};
   auto worst = worst_first.end() - 1;
   auto cells = Json::array();
@@ -211,7 +223,7 @@ void smoke_cells(const std::set<fs::path>& folders, Report& report, Progress& pr
   for (const auto& folder : folders) {
     Report cell;
     cell.set("smoke", {{"gpu", "failed"}});
-    record_failure(cell, [&] { smoke_one_build(folder, cell, progress); });
+    record_failure(cell, [&] { smoke_one_build(folder, cell, progress, start); });
     throw_if_interrupted();
     const auto verdict = string_at(cell.get("smoke"), "gpu");
     worst = std::min(worst, std::ranges::find(worst_first, verdict));
@@ -240,11 +252,15 @@ std::string smoke_verdict(const fs::path& build_folder, const std::string& wheel
   return result && hashes_in(*result).contains(wheel_sha256) ? string_at(*result, "gpu") : "pending";
 }
 
-void run_smoke(const fs::path& folder, Report& report, Progress& progress) {
+Invocation on_this_host(const fs::path& bundle, const BuiltImage& /*image*/) {
+  return {.argv = {"sh", bundle / "run"}};
+}
+
+void run_smoke(const fs::path& folder, Report& report, Progress& progress, const BundleStarter& start) {
   if (const auto cells = cells_with_bundles(folder); !cells.empty()) {
-    smoke_cells(cells, report, progress);
+    smoke_cells(cells, report, progress, start);
   } else {
-    smoke_one_build(folder, report, progress);
+    smoke_one_build(folder, report, progress, start);
   }
 }
 

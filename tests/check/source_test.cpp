@@ -148,6 +148,9 @@ TEST_CASE_METHOD(Source, "a pinned C++ standard must suit torch") {
   recipe.env = {{"NVCC_APPEND_FLAGS", "-std=c++17"}};
   CHECK(verdict() == Names{"warning cxx-standard setup.py:4"});
   recipe.env.clear();
+  recipe.cxx_standard = 17;
+  CHECK(verdict().empty());
+  recipe.cxx_standard = 0;
   set_up("flags = ['-std=c++14' if old else '-std=c++17']");
   CHECK(verdict().empty());
   recipe.torch = "2.14.0";

@@ -52,6 +52,14 @@ def test_split_cached_and_plain_agree(build: Build, call: str) -> None:
     assert build.events("step") == []
 
 
+def test_a_pinned_standard_is_raised(build: Build) -> None:
+    build.write("a.cpp", 'static_assert(__cplusplus == 201703L, "another standard");\n')
+    build.write("a.rsp", "--std c++14")
+    assert "another standard" in build.compile("-c", "a.cpp", "-optf", "a.rsp", fails=True)
+    build.config["cxx_standard"] = 17
+    build.compile("-c", "a.cpp", "-optf", "a.rsp")
+
+
 def test_no_value_of_an_option_passes_for_a_source(build: Build) -> None:
     pairs = re.findall(r"(?m)^(--\S+) +[^ (].*\((-\S+)\) *$", build.run(build.nvcc, "--help"))
     options = [option for pair in pairs for option in pair if pair[0] != "--options-file"]

@@ -1,5 +1,6 @@
 #include "command.hpp"
 #include "process/interrupt.hpp"
+#include "shell/gpu_container.hpp"
 #include "smoke/result.hpp"
 
 namespace cuimg {
@@ -10,20 +11,25 @@ public:
   [[nodiscard]] Help help() const override {
     return {"smoke",
             "Try a build's wheels on a GPU, or take back the result of another host",
-            {"cuimg smoke dist", "PYTHON=~/venv/bin/python cuimg smoke dist"}};
+            {"cuimg smoke dist", "cuimg smoke dist --image", "PYTHON=~/venv/bin/python cuimg smoke dist"}};
   }
 
   void declare(Arguments& arguments) override {
     arguments.positional("DIR", m_folder, "The output folder of a build or of a matrix, or a smoke bundle");
+    arguments.flag("--image", m_in_image, "Run in the built image, with the GPU passed in");
+    arguments.option("--engine", m_engine, "podman or docker, for --image; by default the one that has the image");
   }
 
   void run(Report& report, Progress& progress) override {
     catch_interrupts();
-    run_smoke(m_folder, report, progress);
+    run_smoke(m_folder, report, progress,
+              m_in_image || !m_engine.empty() ? in_built_image(m_engine, cuimg_home()) : on_this_host);
   }
 
 private:
   std::string m_folder;
+  bool m_in_image = false;
+  std::string m_engine;
 };
 
 }  // namespace

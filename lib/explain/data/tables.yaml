@@ -32,8 +32,8 @@ header_package:
   lib(avcodec|avformat|avutil|swscale)/.*: lib\1-dev
   nlohmann/.*: nlohmann-json3-dev
   pybind11/.*: pybind11-dev
-  nccl\.h: libnccl-dev
-  cudnn\w*\.h: libcudnn9-dev-cuda-<major>
+  nccl\.h: libnccl-dev (for a debian12-cuda base, add -nccl to its name)
+  cudnn\w*\.h: libcudnn9-dev-cuda-<major> (for a debian12-cuda base, add -cudnn to its name)
   NvInfer\w*\.h: libnvinfer-dev
   cublas\w*\.h: libcublas-dev-<major>-<minor>
   cusparseLt\.h: libcusparselt0-dev-cuda-<major>

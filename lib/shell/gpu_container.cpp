@@ -1,0 +1,55 @@
+#include "shell/gpu_container.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "engine/engine.hpp"
+#include "shell/container.hpp"
+#include "text/text.hpp"
+
+namespace cuimg {
+namespace {
+
+// Buildah cannot pass a GPU in, but Podman sees its images.
+Engine engine_with(const BuiltImage& image, const std::string& wanted, const fs::path& home) {
+  if (image.name.empty()) {
+    throw Error{ExitCode::bad_input, "bad-usage", "no report beside the bundle names an image",
+                "build without --no-image, and name the build's output folder"};
+  }
+  const auto names = wanted.empty() ? std::vector<std::string>{"podman", "docker"} : std::vector{wanted};
+  for (const auto& name : names) {
+    if (find_program(name) && Engine::untried(name, home).has_image(image.name, image.digest)) {
+      return Engine::find(name, home);
+    }
+  }
+  throw Error{ExitCode::unavailable, "no-engine",
+              fmt::format("{} of this build is not in {}", image.name, text::join(names, " or ")),
+              "install Podman for an image that Buildah made, or build again on this host"};
+}
+
+Invocation run_with_gpus(const Engine& engine, const fs::path& bundle, const BuiltImage& image) {
+  auto arguments = engine.is_docker() ? std::vector<std::string>{} : podman_limits();
+  arguments.insert(arguments.begin(), {"run", "--rm", "--network=none", "--entrypoint=", "--env=HOME=/tmp"});
+  arguments.insert(arguments.end(), engine.runtime_flags().begin(), engine.runtime_flags().end());
+  // The result is to belong to the caller, who is root inside a container of Podman.
+  const bool docker = engine.is_docker();
+  arguments.insert(arguments.end(),
+                   {docker ? "--gpus=all" : "--device=nvidia.com/gpu=all",
+                    docker ? fmt::format("--user={}:{}", getuid(), getgid()) : "--user=0",
+                    fmt::format("--volume={}:/smoke:z", bundle.string()), image.name, "sh", "/smoke/run"});
+  return engine.command(arguments);
+}
+
+}  // namespace
+
+BundleStarter in_built_image(const std::string& engine, const fs::path& home) {
+  if (!engine.empty() && engine != "podman" && engine != "docker") {
+    throw Error{ExitCode::bad_input, "bad-usage", fmt::format("'{}' cannot pass a GPU to a container", engine),
+                "choose podman, which also sees Buildah's images, or docker"};
+  }
+  return [=](const fs::path& bundle, const BuiltImage& image) {
+    return run_with_gpus(engine_with(image, engine, home), bundle, image);
+  };
+}
+
+}  // namespace cuimg
