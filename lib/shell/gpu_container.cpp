@@ -11,7 +11,7 @@ namespace cuimg {
 namespace {
 
 // Buildah cannot pass a GPU in, but Podman sees its images.
-Engine engine_with(const BuiltImage& image, const std::string& wanted, const fs::path& home) {
+Engine engine_with(const BundleImage& image, const std::string& wanted, const fs::path& home) {
   if (image.name.empty()) {
     throw Error{ExitCode::bad_input, "bad-usage", "no report beside the bundle names an image",
                 "build without --no-image, and name the build's output folder"};
@@ -27,7 +27,7 @@ Engine engine_with(const BuiltImage& image, const std::string& wanted, const fs:
               "install Podman for an image that Buildah made, or build again on this host"};
 }
 
-Invocation run_with_gpus(const Engine& engine, const fs::path& bundle, const BuiltImage& image) {
+Invocation run_with_gpus(const Engine& engine, const fs::path& bundle, const BundleImage& image) {
   auto arguments = engine.is_docker() ? std::vector<std::string>{} : podman_limits();
   arguments.insert(arguments.begin(), {"run", "--rm", "--network=none", "--entrypoint=", "--env=HOME=/tmp"});
   arguments.insert(arguments.end(), engine.runtime_flags().begin(), engine.runtime_flags().end());
@@ -47,7 +47,7 @@ BundleStarter in_built_image(const std::string& engine, const fs::path& home) {
     throw Error{ExitCode::bad_input, "bad-usage", fmt::format("'{}' cannot pass a GPU to a container", engine),
                 "choose podman, which also sees Buildah's images, or docker"};
   }
-  return [=](const fs::path& bundle, const BuiltImage& image) {
+  return [=](const fs::path& bundle, const BundleImage& image) {
     return run_with_gpus(engine_with(image, engine, home), bundle, image);
   };
 }

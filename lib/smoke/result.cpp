@@ -119,7 +119,7 @@ std::optional<fs::path> find_report(const fs::path& bundle, const Hashes& wheels
   return build / "report.json";
 }
 
-BuiltImage image_of(const std::optional<fs::path>& report) {
+BundleImage image_of(const std::optional<fs::path>& report) {
   const auto image = report ? read_object(*report).value("image", Json{}) : Json{};
   return {string_at(image, "name"), string_at(image, "digest")};
 }
@@ -252,7 +252,7 @@ std::string smoke_verdict(const fs::path& build_folder, const std::string& wheel
   return result && hashes_in(*result).contains(wheel_sha256) ? string_at(*result, "gpu") : "pending";
 }
 
-Invocation on_this_host(const fs::path& bundle, const BuiltImage& /*image*/) {
+Invocation on_this_host(const fs::path& bundle, const BundleImage& /*image*/) {
   return {.argv = {"sh", bundle / "run"}};
 }
 

@@ -14,15 +14,15 @@ namespace cuimg {
 // "pending" when there is no result, or only one for other wheels.
 [[nodiscard]] std::string smoke_verdict(const fs::path& build_folder, const std::string& wheel_sha256);
 
-struct BuiltImage {
+struct BundleImage {
   std::string name;  // empty if the build made none, or its report is not beside the bundle
   std::string digest;
 };
 
 // The program that runs a bundle.
-using BundleStarter = std::function<Invocation(const fs::path& bundle, const BuiltImage& image)>;
+using BundleStarter = std::function<Invocation(const fs::path& bundle, const BundleImage& image)>;
 
-[[nodiscard]] Invocation on_this_host(const fs::path& bundle, const BuiltImage& image);
+[[nodiscard]] Invocation on_this_host(const fs::path& bundle, const BundleImage& image);
 
 // Runs the bundle of a build folder. With no GPU here it takes the result that another host left for
 // these very wheels. Sets `smoke` in `report` and in the build's report.json. `folder` may also be the bundle itself,

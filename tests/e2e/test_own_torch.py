@@ -1,4 +1,4 @@
-"""`torch: base`, on an image that has its own Python and is labelled as NGC's are. Its torch is a version file alone."""
+"""`torch: base`, on an image with its own Python, labelled as NGC's are. Its torch is a version file alone."""
 
 import re
 
@@ -32,7 +32,7 @@ def test_the_images_python_and_torch_are_used(lab, example, registry, tmp_path):
     script = (folder / "setup.py").read_text().replace("py_modules", "install_requires=['torch', 'six'], py_modules")
     (folder / "setup.py").write_text(check + script)
     result = lab.build(folder)
-    assert "name: torch," not in (folder / "recipe.lock").read_text()
+    assert "torch-2" not in (folder / "recipe.lock").read_text()
     seen = lab.in_image(
         result.report["image"]["name"],
         "! command -v nvcc; test ! -e /opt/python; python3 -c 'import saxpy, six, sys; print(sys.prefix)'",
