@@ -28,7 +28,9 @@ std::vector<std::string> rewritten_arguments(Session& session, const HostCall& c
   for (auto& word : words) {
     make_portable(word, found);
   }
-  session.note_replaced("cpu-flags", found);
+  if (!call.sources().empty()) {  // else it only asks what `native` means
+    session.note_replaced("cpu-flags", found);
+  }
   raise_cxx_standard(words, session.config().cxx_standard);
   return words == call.words() ? session.arguments() : words;
 }
