@@ -9,7 +9,8 @@ torch: 2.11.0+cu130
 archs: [9.0]
 cxx_standard: 17  # it pins C++11 and C++14
 packages:
-  system: [cmake, libmpich-dev]  # MPICH is one library, so the wheel can carry it; start it with any PMI launcher
+  system: [cmake, libopenmpi-dev]
+  runtime: [openmpi-bin]  # the wheel holds no MPI: a host needs Open MPI 3 to 5
 env:
   HOROVOD_GPU_OPERATIONS: NCCL
   HOROVOD_NCCL_LINK: SHARED

@@ -122,6 +122,28 @@ void check_no_driver(const Contents& contents, Findings& findings) {
               .fix = "leave it out of the wheel; with auditwheel, --exclude it"});
 }
 
+void check_cluster_libraries(const Contents& contents, Findings& findings) {
+  std::set<std::string> needed;
+  std::set<std::string> grafted;  // auditwheel puts a hash into the name
+  for (const auto& binary : contents.binaries) {
+    for (const auto& library : binary.links.needed) {
+      if (kind_of_library(library) == LibraryKind::cluster) {
+        (library.find('-') == std::string::npos ? needed : grafted).insert(library);
+      }
+    }
+  }
+  add_if_any(findings, {grafted.begin(), grafted.end()},
+             {.id = "bundled-mpi",
+              .severity = Severity::warning,
+              .message = "a grafted library loads the host's plug-ins, and crashes on those of another version: ",
+              .fix = "leave it out of the wheel; with auditwheel, --exclude it"});
+  add_if_any(findings, {needed.begin(), needed.end()},
+             {.id = "external-library",
+              .severity = Severity::note,
+              .message = "the wheel uses the cluster's own ",
+              .fix = "install the same kind of MPI wherever the wheel runs; in a recipe, `packages.runtime`"});
+}
+
 // Needing an outside library breaks a manylinux promise for certain only when no other package could bring it.
 void check_needed(const Contents& contents, bool promised, Findings& findings) {
   std::set<std::string> present;
@@ -157,6 +179,7 @@ Findings check_links(const Contents& contents) {
     check_symbol_versions(contents, *promise, findings);
   }
   if (contents.is_wheel()) {
+    check_cluster_libraries(contents, findings);
     check_needed(contents, promise.has_value(), findings);
   }
   return findings;

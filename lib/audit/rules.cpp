@@ -52,6 +52,7 @@ LibraryKind kind_of_library(std::string_view name) {
   static const std::pair<LibraryKind, RE2> patterns[] = {{LibraryKind::system, library_pattern("system")},
                                                          {LibraryKind::driver, library_pattern("driver")},
                                                          {LibraryKind::cuda, library_pattern("cuda")},
+                                                         {LibraryKind::cluster, library_pattern("cluster")},
                                                          {LibraryKind::torch, library_pattern("torch")}};
   for (const auto& [kind, pattern] : patterns) {
     if (RE2::FullMatch(name, pattern)) {

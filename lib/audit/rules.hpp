@@ -29,7 +29,7 @@ struct AuditRules {
 
 [[nodiscard]] const AuditRules& audit_rules();
 
-enum class LibraryKind { system, driver, cuda, torch, other };
+enum class LibraryKind { system, driver, cuda, cluster, torch, other };
 
 // By a file's name or soname, such as "libcudart.so.13".
 [[nodiscard]] LibraryKind kind_of_library(std::string_view name);

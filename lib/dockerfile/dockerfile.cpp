@@ -35,7 +35,6 @@ RUN rm -rf /usr/local/cuda*/bin/nvcc /usr/local/cuda*/nvvm/bin /usr/local/cuda*/
         /usr/bin/*-gcc* /usr/bin/*-g++* /usr/bin/*-c++ /usr/bin/clang*
 )";
   }
-  result += install_system_packages(lock, pin_set::image_system);
   if (has_own_python(lock)) {
     result += fmt::format("ADD python.tar /\nENV PATH=\"{}/bin:$PATH\"\n", python_prefix);
   }
@@ -93,12 +92,15 @@ COPY --from=compile /out /
                                                                 run_script(lock, names, "main.py"));
 }
 
-bool has_requirements(const Lock& lock) { return !lock.set(pin_set::image).pins.empty(); }
+bool has_requirements(const Lock& lock) {
+  return !lock.set(pin_set::image).pins.empty() || !lock.set(pin_set::image_system).pins.empty();
+}
 
 std::string required_stage(const Lock& lock, const SharedNames& names = {}) {
-  return has_requirements(lock) ? fmt::format("\n# What the wheel requires.\nFROM {} AS required\n{}", names.python,
-                                              install_wheels(lock, pin_set::image))
-                                : "";
+  return has_requirements(lock)
+             ? fmt::format("\n# What the wheel requires.\nFROM {} AS required\n{}{}", names.python,
+                           install_system_packages(lock, pin_set::image_system), install_wheels(lock, pin_set::image))
+             : "";
 }
 
 std::string check_stages(const Recipe& recipe, const Lock& lock, const SharedNames& names = {}) {

@@ -78,8 +78,9 @@ std::string finish_wheel(const Recipe& recipe) {
   if (!recipe.wheel.repair) {
     return "RUN mkdir /out && cp /wheels/*.whl /out\n";
   }
-  return R"(# The manylinux tag, where it can be had. The driver's, the toolkit's and torch's libraries stay outside.
-RUN for name in cuda cublas cudnn cufft cufile cupti curand cusolver cusparse nccl npp nv c10 torch; \
+  return R"(# The manylinux tag, where it can be had. The libraries of the driver, the toolkit, torch and MPI stay outside.
+RUN for name in cuda cublas cudnn cufft cufile cupti curand cusolver cusparse nccl npp nv c10 torch \
+            mpi. mpi_ mpich mpicxx; \
         do set -- "$@" "--exclude=lib$name*"; done \
     && mkdir /out && for wheel in /wheels/*.whl; \
         do auditwheel repair --wheel-dir /out "$@" "$wheel" || cp "$wheel" /out || exit; done

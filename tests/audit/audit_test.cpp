@@ -159,6 +159,15 @@ TEST_CASE("a needed library must come from somewhere") {
   CHECK(audit_files(files, {}, tag).findings.empty());
 }
 
+TEST_CASE("MPI must be the host's") {
+  const std::string tag = "py3-none-manylinux_2_28_x86_64";
+  CHECK(ids(audit_files({{"x.so", extension_needing("libmpi.so.40")}}, {}, tag), Severity::note) ==
+        Strings{"external-library"});
+  const std::string graft = GENERATE("libmpich-86406bb2.so.12.2.2", "libucs-07b7c48c.so.0");
+  const Files files{{"x.so", extension_needing(graft)}, {"demo.libs/" + graft, make_library({})}};
+  CHECK(ids(audit_files(files, {}, tag), Severity::warning) == Strings{"bundled-mpi"});
+}
+
 TEST_CASE("the CUDA runtime must be that of the toolkit and of torch") {
   const Files files{
       {"x.so", extension_needing("libcudart.so.12", "namespace at { void op(); } void f() { at::op(); }")}};

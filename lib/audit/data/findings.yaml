@@ -7,6 +7,9 @@
 - id: bundled-driver
   meaning: The wheel holds a library of the NVIDIA driver, which hides the host's own.
   fix: Leave it out of the wheel; with auditwheel, `--exclude` it.
+- id: bundled-mpi
+  meaning: The wheel holds a grafted copy of MPI or of a network library, which loads the host's plug-ins.
+  fix: Leave it out of the wheel; with auditwheel, `--exclude` it.
 - id: wheel-metadata
   meaning: The wheel's name, tags, METADATA, RECORD and content disagree.
   fix: Build it again; change a wheel only with `wheel unpack`, `wheel pack` and `wheel tags`.

@@ -34,6 +34,9 @@ libraries:
   cuda:
     - libcu(dart|blas|dnn|dss|fft|file|pti|rand|solver|sparse|tensor).*
     - lib(nccl|npp|nvblas|nvfatbin|nvJitLink|nvjpeg|nvperf|nvrtc|nvshmem|nvToolsExt|nvtx|nvvm).*
+  # These load plug-ins from the host, and must match its job launcher.
+  cluster:
+    - lib(mpi((ch|cxx|_)\w*)?|uc[mpst]|fabric|ibverbs|pmix)(-[0-9a-f]{8})?
   torch:
     - lib(c10|torch|caffe2).*|libshm
 

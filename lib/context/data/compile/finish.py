@@ -22,8 +22,9 @@ from packaging.utils import canonicalize_name
 from versions import version_for_stack
 from wheelfile import Wheel, sha256
 
-# The user's machine provides these, wherever the base keeps them.
-NEVER_GRAFTED = re.compile(r"lib(cuda\.|nvidia-|cudnn|nccl)")
+# The user's machine provides these, wherever the base keeps them. MPI and the network's libraries load plug-ins from
+# that machine, which crash in a copy of another version.
+NEVER_GRAFTED = re.compile(r"lib(nvidia-|cudnn|nccl|(cuda|mpi((ch|cxx|_)\w*)?|uc[mpst]|fabric|ibverbs|pmix)\.)")
 BUILD_FOLDER = re.compile(rf"({SOURCE}|{VENV}|{OUT}|/tmp)(/|$)|.*/stubs/?$")
 
 findings: list[dict[str, str]] = []
