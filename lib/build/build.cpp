@@ -85,7 +85,6 @@ private:
 
   [[nodiscard]] fs::path compile(StageRunner& stages) {
     auto options = m_options.compile;
-    options.limit_log = m_workspace.engine().is_docker();
     options.reuse_layer = false;
     options.shard = m_options.sharing.shard;
     stages.prepare(options);

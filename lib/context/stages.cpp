@@ -28,6 +28,7 @@ void StageRunner::prepare(CompileOptions options) {
     const auto budget = budget_for_container();
     options.jobs.max = options.jobs.max == 0 ? budget.jobs : options.jobs.max;
     options.outer_limit = budget.outer_limit;
+    options.limit_log = false;
   }
   const auto is_made = [&](const SharedStage& shared) { return m_workspace.engine().has_image(shared.image); };
   auto stages = shared_stages(m_lock);

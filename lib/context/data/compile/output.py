@@ -10,7 +10,7 @@ import sys
 import time
 from collections import deque
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from layout import EVENTS, OUT
 
@@ -28,10 +28,15 @@ def fail(cause: str, message: str, fix: str) -> NoReturn:
     sys.exit(1)
 
 
+def events(kind: str) -> list[dict[str, Any]]:
+    """The launcher's, so far. A line may have been cut by a full disk."""
+    lines = EVENTS.read_text(errors="replace").split("\n") if EVENTS.exists() else []
+    return [json.loads(line) for line in lines if line.startswith(f'{{"event":"{kind}"') and line.endswith("}")]
+
+
 def say_what_failed(argv: list[str], folder: Path) -> None:
     """For `cuimg shell`: the last call of a compiler that failed, or else this program."""
-    lines = EVENTS.read_bytes().splitlines() if EVENTS.exists() else []
-    failures = [json.loads(line) for line in lines if line.startswith(b'{"event":"failed"') and line.endswith(b"}")]
+    failures = events("failed")
     call = (failures[-1]["folder"], failures[-1]["argv"]) if failures else (str(folder), argv)
     say(f"command {json.dumps(call)}")
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 from pathlib import Path
-from typing import Any, Callable
+from typing import Callable
 
-from layout import EVENTS, SOURCE, STATE
-from output import say
+from layout import SOURCE, STATE
+from output import events, say
 
 CUDA = (".cu",)
 HOST = (".c", ".cc", ".cpp", ".cxx")
@@ -30,11 +29,6 @@ def deal(count: int) -> dict[str, int]:
             owners[file] = shard
             loads[shard] += sizes[file]
     return owners
-
-
-def events(kind: str) -> list[dict[str, Any]]:
-    lines = EVENTS.read_text(errors="replace").splitlines()
-    return [event for event in map(json.loads, lines) if event["event"] == kind]
 
 
 def compile_share(count: int, build: Callable[[], bool]) -> None:
