@@ -13,7 +13,7 @@ FROM localhost/cuimg/debian12-cuda13.0:8dd381c11055-devel AS toolchain
 USER 0
 RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,source=packages/build,target=/run/wheels \
     --mount=type=bind,source=cuimg,target=/cuimg --mount=type=bind,from=python,source=/opt/python,target=/opt/python \
-    /opt/python/bin/python3 -B /cuimg/python_environment.py 33510946fd93 c7c9def9
+    /opt/python/bin/python3 -B /cuimg/python_environment.py 33510946fd93 de4d2a8f
 LABEL cuimg.cuda="13.0.2"
 
 # The compile. /cuimg/main.py answers probes for a GPU, puts the driver's stubs on the link path and the launcher in

@@ -18,7 +18,7 @@ RUN --mount=type=bind,source=packages/system,target=/run/packages \
     && dnf install -y --disablerepo='*' --nogpgcheck ./*.rpm \
     && rm -rf /var/log/dnf* /var/log/hawkey.log /var/lib/dnf/history* /var/cache/dnf /var/cache/ldconfig/*
 RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,source=packages/build,target=/run/wheels \
-    --mount=type=bind,source=cuimg,target=/cuimg python3 -B /cuimg/python_environment.py b5895348185a c7c9def9
+    --mount=type=bind,source=cuimg,target=/cuimg python3 -B /cuimg/python_environment.py b5895348185a de4d2a8f
 LABEL cuimg.cuda="12.8.1"
 
 # The compile. /cuimg/main.py answers probes for a GPU, puts the driver's stubs on the link path and the launcher in

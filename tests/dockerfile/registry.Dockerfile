@@ -22,7 +22,7 @@ RUN --mount=type=bind,source=packages/system,target=/run/packages \
     && rm -rf /var/log/apt/* /var/log/dpkg.log /var/log/alternatives.log /var/cache/apt/*.bin /var/cache/ldconfig/*
 RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,source=packages/build,target=/run/wheels \
     --mount=type=bind,source=cuimg,target=/cuimg --mount=type=bind,from=python,source=/opt/python,target=/opt/python \
-    /opt/python/bin/python3 -B /cuimg/python_environment.py cf6fdc380e2e c7c9def9
+    /opt/python/bin/python3 -B /cuimg/python_environment.py cf6fdc380e2e de4d2a8f
 LABEL cuimg.cuda="13.0.1"
 
 # The compile. /cuimg/main.py answers probes for a GPU, puts the driver's stubs on the link path and the launcher in

@@ -108,8 +108,9 @@ RUN printf '%s\n' './build.sh "$X" \' '  --wheel' >/tmp/build.sh \
     && CUIMG_WHEEL_DIR=/wheels PIP_NO_BUILD_ISOLATION=0 bash -e /tmp/build.sh \
     && if [ -z "$(ls /wheels)" ]; \
         then find /src -name '*.whl' -newer /tmp/build.sh -exec cp {} /wheels \; ; fi
-# The manylinux tag, where it can be had. The driver's, the toolkit's and torch's libraries stay outside.
-RUN for name in cuda cublas cudnn cufft cufile cupti curand cusolver cusparse nccl npp nv c10 torch; \
+# The manylinux tag, where it can be had. The libraries of the driver, the toolkit, torch and MPI stay outside.
+RUN for name in cuda cublas cudnn cufft cufile cupti curand cusolver cusparse nccl npp nv c10 torch \
+            mpi. mpi_ mpich mpicxx; \
         do set -- "$@" "--exclude=lib$name*"; done \
     && mkdir /out && for wheel in /wheels/*.whl; \
         do auditwheel repair --wheel-dir /out "$@" "$wheel" || cp "$wheel" /out || exit; done

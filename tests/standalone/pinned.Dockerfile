@@ -121,8 +121,9 @@ RUN mkdir /stubs && echo /stubs >>/etc/ld.so.conf \
 COPY --from=source /src /src
 WORKDIR /src/python
 RUN python3 -m build --wheel --no-isolation --skip-dependency-check --outdir /wheels
-# The manylinux tag, where it can be had. The driver's, the toolkit's and torch's libraries stay outside.
-RUN for name in cuda cublas cudnn cufft cufile cupti curand cusolver cusparse nccl npp nv c10 torch; \
+# The manylinux tag, where it can be had. The libraries of the driver, the toolkit, torch and MPI stay outside.
+RUN for name in cuda cublas cudnn cufft cufile cupti curand cusolver cusparse nccl npp nv c10 torch \
+            mpi. mpi_ mpich mpicxx; \
         do set -- "$@" "--exclude=lib$name*"; done \
     && mkdir /out && for wheel in /wheels/*.whl; \
         do auditwheel repair --wheel-dir /out "$@" "$wheel" || cp "$wheel" /out || exit; done
