@@ -39,12 +39,12 @@ std::string platform_for(const WheelQuery& query) {
 
 // Index URLs go by the environment, where other users cannot see a credential in them.
 Invocation uv_compile(const WheelQuery& query, const PipSettings& settings, const fs::path& folder, Store& store) {
-  Invocation uv{.argv = {resolver_tools(store) / "bin/uv", "pip", "compile", "--quiet", "--config-file=uv.toml",
-                         "--system-certs", "--python=python3", "--no-python-downloads", "--only-binary=:all:",
-                         "--index-strategy=unsafe-best-match", "--python-version", query.python, "--python-platform",
-                         platform_for(query), "--overrides=overrides.in", "--excludes=excludes.in"},
-                .env = {{"UV_CACHE_DIR", store.home() / "uv"}},
-                .cwd = folder};
+  Invocation uv{
+      .argv = {resolver_tools(store) / "bin/uv", "pip", "compile", "--quiet", "--config-file=uv.toml", "--system-certs",
+               "--python=python3", "--no-python-downloads", "--only-binary=:all:", "--index-strategy=unsafe-best-match",
+               "--python-version", query.python, "--python-platform", platform_for(query), "--excludes=excludes.in"},
+      .env = {{"UV_CACHE_DIR", store.home() / "uv"}},
+      .cwd = folder};
   if (settings.index_urls.empty()) {
     uv.argv.emplace_back("--no-index");
   } else {
@@ -116,7 +116,6 @@ std::vector<Choice> ask_uv(const WheelQuery& query, const Sdists& sdists, Store&
   const TempDir folder;
   write_file(folder / "uv.toml", sdists.uv_settings());
   write_file(folder / "wanted.in", text::join(query.requirements, "\n") + (sdists.empty() ? "" : "\nsetuptools"));
-  write_file(folder / "overrides.in", text::join(query.overrides, "\n"));
   write_file(folder / "excludes.in", text::join(query.excludes, "\n"));
   write_file(folder / "versions.txt", text::join(exact_requirements(query.preferred), "\n"));
   const auto uv = uv_compile(query, settings_for(query.requirements), folder.path(), store);

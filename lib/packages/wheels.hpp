@@ -10,11 +10,10 @@ namespace cuimg {
 
 struct WheelQuery {
   std::vector<std::string> requirements;
-  std::string python;                  // "3.12"
-  std::string glibc;                   // "2.36", or empty
-  Pins preferred;                      // kept where they still fit
-  std::vector<std::string> overrides;  // replace every other requirement of the same package
-  std::vector<std::string> excludes;   // packages that are there already
+  std::string python;                 // "3.12"
+  std::string glibc;                  // "2.36", or empty
+  Pins preferred;                     // kept where they still fit
+  std::vector<std::string> excludes;  // packages that are there already
   Platform platform = linux_amd64;
 };
 

@@ -1,4 +1,5 @@
 #include <fmt/chrono.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 
@@ -173,11 +174,12 @@ Pins Locker::resolve_for_python(Requirements requirements, const Pins& preferred
   if (m_recipe.torch == "base") {
     query.excludes = {"torch"};
   } else if (!m_recipe.torch.empty()) {
-    // The recipe's torch is the one to build with, whichever the project asks for.
+    // The recipe's torch is the one to build with, whichever the project asks for. Other packages must fit it.
+    static const RE2 on_torch{R"((?i)^torch([^\w.-]|$))"};
+    std::erase_if(query.requirements, [](const auto& line) { return RE2::PartialMatch(line, on_torch); });
     const auto* locked = m_lock.find(pin_set::torch, "torch");
-    query.overrides = {locked == nullptr ? torch_requirement(m_recipe.torch, m_lock.platform)
-                                         : "torch==" + locked->version};
-    query.requirements = query.requirements + query.overrides;
+    query.requirements.push_back(locked == nullptr ? torch_requirement(m_recipe.torch, m_lock.platform)
+                                                   : "torch==" + locked->version);
   }
   return resolve_wheels(query, m_workspace.store());
 }

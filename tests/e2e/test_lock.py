@@ -77,6 +77,18 @@ def test_locked_refuses_what_no_longer_fits(lab, tmp_path):
     assert verdict() == (1, "stale-lock")
 
 
+def test_packages_are_chosen_to_fit_the_recipes_torch(lab, tmp_path):
+    folder = lab.project(EXAMPLE, tmp_path, torch="2.11.0+cu130")
+    script = folder / "setup.py"
+    script.write_text(
+        script.read_text().replace("py_modules", "install_requires=['Torch<2', 'torchvision'], py_modules")
+    )
+    assert lab.cuimg(folder, "lock", "recipe.yaml").code == 0
+    lock = (folder / "recipe.lock").read_text()
+    assert "file: torch-2.11.0-" in lock
+    assert "file: torchvision-0.26.0-" in lock
+
+
 def test_locking_reads_no_layer(lab, pushed_base, tmp_path):
     log = lab.root / "registry/registry.log"
     before = len(log.read_text())
