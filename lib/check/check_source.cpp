@@ -59,14 +59,23 @@ private:
     });
   }
 
+  // In CMake a bare word is a target, and a file that is only likely to be read still has conditions of its own.
+  [[nodiscard]] bool needs_folder(const Mention& name) const {
+    if (!name.file.ends_with(".cmake") && !name.file.ends_with("CMakeLists.txt")) {
+      return name.reach >= Reach::if_called || !name.file.ends_with(".py");
+    }
+    const auto& tree = m_project.tree();
+    const BuildFile file{.statements = read_statements(tree.read(*tree.find(name.file)), Language::cmake)};
+    const RE2 as_path{
+        fmt::format(R"((/{0}["/\s)]|["\s(]{0}/|(?i:add_subdirectory)\s*\(\s*"?{0}["\s)]))", RE2::QuoteMeta(name.what))};
+    return std::ranges::count(search(file, as_path), Reach::surely, &Mention::reach) > 0;
+  }
+
   // Only a submodule that the build names is sure to be missed: others hold a theme, or another vendor's kernels.
   [[nodiscard]] bool is_used(const std::string& submodule) const {
     const RE2 name{R"((?:^|["'/\s(])()" + RE2::QuoteMeta(fs::path{submodule}.filename().string()) + R"()["'/\s)])"};
     const auto mentions = m_project.search(name);
-    return std::ranges::any_of(mentions,
-                               [](const Mention& mention) {
-                                 return mention.reach >= Reach::if_called || !mention.file.ends_with(".py");
-                               }) ||
+    return std::ranges::any_of(mentions, [&](const Mention& mention) { return needs_folder(mention); }) ||
            std::ranges::any_of(m_includes, [&](const Mention& include) {
              return include.reach == Reach::surely && RE2::PartialMatch(include.what, name);
            });

@@ -58,6 +58,12 @@ private:
            (m_locked || std::ranges::all_of(m_project.build_requirements(), brings_nothing));
   }
 
+  [[nodiscard]] bool has_package(const std::string& package, const std::string& also) const {
+    const RE2 others{also};
+    return m_packages.contains(package_name(package)) ||
+           std::ranges::any_of(m_packages, [&](const std::string& other) { return RE2::FullMatch(other, others); });
+  }
+
   [[nodiscard]] bool has_requirement(const std::string& requirement) const {
     if (!text::contains(requirement, "<")) {
       return m_packages.contains(package_name(requirement));
@@ -104,9 +110,7 @@ private:
     }
     const auto& tool = found->second;
     const auto& package = tool.pip.empty() ? tool.system : tool.pip;
-    const RE2 also{tool.also};
-    if (!m_packages.contains(package) &&
-        std::ranges::none_of(m_packages, [&](const std::string& other) { return RE2::FullMatch(other, also); })) {
+    if (!has_package(package, tool.also)) {
       add({tool.pip.empty() ? Kind::system : Kind::pip, package, "", "missing-tool", "the build runs " + name, where,
            where.reach == Reach::surely && knows_all(m_recipe.system_packages) &&
                (tool.pip.empty() || knows_all(m_recipe.pip_packages))});
@@ -148,7 +152,7 @@ private:
     }
     for (const auto& include : includes) {
       for (const auto& header : source_rules().system_headers) {
-        if (RE2::FullMatch(include.what, *header.pattern) && !m_packages.contains(package_name(header.package))) {
+        if (RE2::FullMatch(include.what, *header.pattern) && !has_package(header.package, header.also)) {
           add({Kind::system, header.package, "", "missing-header", "the source includes " + include.what, include});
         }
       }

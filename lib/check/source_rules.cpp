@@ -42,7 +42,7 @@ SourceRules read_rules() {
          parse_version(optional_text(row["until"])), compile(row["package"]), compile(row["code"])});
   }
   for (const auto& row : root["system_headers"]) {
-    rules.system_headers.push_back({compile(row["pattern"]), row["package"].Scalar()});
+    rules.system_headers.push_back({compile(row["pattern"]), row["package"].Scalar(), optional_text(row["also"])});
   }
   for (const auto& entry : root["tools"]) {
     const auto& row = entry.second;

@@ -34,6 +34,7 @@ struct SourceRules {
   struct SystemHeader {
     Pattern pattern;
     std::string package;
+    std::string also;
   };
 
   struct Tool {

@@ -170,6 +170,23 @@ TEST_CASE_METHOD(Source, "an empty submodule is an error if the build uses it") 
   CHECK(verdict().empty());
 }
 
+TEST_CASE_METHOD(Source, "CMake uses a submodule where it names its path, under no condition") {
+  write(".gitmodules", "[submodule \"a\"]\n\tpath = extern/tiles\n");
+  fs::create_directories(folder / "extern/tiles");
+  set_up("run(['cmake', '.'])");
+  recipe.pip_packages = {"cmake"};
+  write("CMakeLists.txt", "target_link_libraries(ops tiles)\nif(WASM)\n  add_subdirectory(extern/tiles)\nendif()");
+  CHECK(verdict() == Names{"warning missing-submodule .gitmodules:2"});
+  write("CMakeLists.txt", "include_directories(\"extern/tiles/include\")");
+  CHECK(verdict() == Names{"error missing-submodule .gitmodules:2"});
+}
+
+TEST_CASE_METHOD(Source, "a system header may come from another package than the usual one") {
+  write("csrc/ops.cu", "#include <mpi.h>");
+  recipe.system_packages = {"libmpich-dev"};
+  CHECK(verdict().empty());
+}
+
 TEST_CASE_METHOD(Source, "imports are followed through the project's helpers") {
   set_up("import os, helpers.flags\ntry:\n  import optional\nexcept ImportError:\n  pass");
   write("helpers/__init__.py", "from . import paths");

@@ -21,14 +21,16 @@ public:
 
   void declare(Arguments& arguments) override {
     arguments.positional("SOURCE", m_request.source, "A folder, a git URL, an archive's URL, or pypi:NAME[==VERSION]");
-    arguments.option("-o,--output", m_request.file, "The recipe to write, which must not exist (default: recipe.yaml)");
-    arguments.option("--ref", m_request.ref, "The tag, branch or commit of a git URL");
-    arguments.option("--subdir", m_request.subdir, "The project's folder in the source");
-    arguments.option("--base", m_request.base, "The base to build on");
-    arguments.option("--python", m_request.python, "The Python to build for");
-    arguments.option("--torch", m_request.torch, "The torch to build for");
-    arguments.option("--archs", m_request.archs, "The cards to build for, spelt as in a recipe");
-    arguments.option("--like", m_request.like, "A Python program, whose version, torch and cards are copied");
+    arguments.option("-o,--output FILE", m_request.file,
+                     "The recipe to write, which must not exist (default: recipe.yaml)");
+    arguments.option("--ref REF", m_request.ref, "The tag, branch or commit of a git URL");
+    arguments.option("--subdir PATH", m_request.subdir, "The project's folder in the source");
+    arguments.option("--base IMAGE", m_request.base, "The base to build on");
+    arguments.option("--python VERSION", m_request.python, "The Python to build for");
+    arguments.option("--torch VERSION", m_request.torch, "The torch to build for");
+    arguments.option("--archs LIST", m_request.archs, "The cards to build for, spelt as in a recipe");
+    arguments.option("--like PROGRAM", m_request.like,
+                     "A Python or its environment, whose version, torch and cards are copied");
   }
 
   void run(Report& report, Progress& progress) override {

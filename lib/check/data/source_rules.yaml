@@ -37,10 +37,10 @@ strict_headers:
   torch: 'torch/(extension|torch|all|script|python|types)\.h|ATen/ATen\.h'
   cccl: '(cub|thrust|cuda/std)/.*'
 
-# Headers of Debian's and Ubuntu's development packages.
+# Headers of Debian's and Ubuntu's development packages. `also` matches other packages that have the header.
 system_headers:
-  - {pattern: 'boost/.*', package: libboost-dev}
-  - {pattern: 'cblas\.h', package: libopenblas-dev}
+  - {pattern: 'boost/.*', package: libboost-dev, also: 'libboost.*'}
+  - {pattern: 'cblas\.h', package: libopenblas-dev, also: 'lib(atlas|blas|blis|openblas).*'}
   - {pattern: 'EGL/.*', package: libegl-dev}
   - {pattern: '(eigen3/)?Eigen/.*', package: libeigen3-dev}
   - {pattern: 'GL/gl\.h', package: libgl-dev}
@@ -48,9 +48,9 @@ system_headers:
   - {pattern: 'gmp(xx)?\.h', package: libgmp-dev}
   - {pattern: '(google|sparsehash)/(dense|sparse)_hash_\w+', package: libsparsehash-dev}
   - {pattern: 'infiniband/verbs\.h', package: libibverbs-dev}
-  - {pattern: 'jpeglib\.h', package: libjpeg-dev}
+  - {pattern: 'jpeglib\.h', package: libjpeg-dev, also: 'libjpeg.*'}
   - {pattern: 'libaio\.h', package: libaio-dev}
-  - {pattern: 'mpi\.h', package: libopenmpi-dev}
+  - {pattern: 'mpi\.h', package: libopenmpi-dev, also: '.*mpi.*'}
   - {pattern: 'numa\.h', package: libnuma-dev}
   - {pattern: 'opencv2/.*', package: libopencv-dev}
   - {pattern: 'png\.h', package: libpng-dev}
