@@ -7,6 +7,7 @@
 #include "build/results.hpp"
 #include "context/stages.hpp"
 #include "dockerfile/dockerfile.hpp"
+#include "engine/rootless.hpp"
 #include "fetch/python_index.hpp"
 #include "files/sha256.hpp"
 #include "lock/format.hpp"
@@ -101,6 +102,9 @@ private:
 
   void run_engine() {
     m_report.set("engine", m_workspace.engine().name());
+    if (const auto warning = slow_storage(m_workspace.engine())) {
+      m_report.add(*warning);
+    }
     StageRunner stages{m_workspace, m_lock, m_options.log};
     Products products{compile(stages), m_workspace.engine().name()};
     if (const auto& shard = m_options.sharing.shard) {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "doctor/checks.hpp"
+#include "engine/rootless.hpp"
 #include "schedule/budget.hpp"
 #include "text/text.hpp"
 
@@ -33,6 +34,9 @@ Seen check_home(const fs::path& home) {
 }
 
 Seen check_storage(const Engine& engine) {
+  if (const auto warning = slow_storage(engine)) {
+    return {warning->message, warning};
+  }
   const std::map<std::string, std::string> fields{
       {"buildah", "{{.store.GraphRoot}}"}, {"podman", "{{.Store.GraphRoot}}"}, {"docker", "{{.DockerRootDir}}"}};
   const auto answer = run(engine.command({"info", "--format", fields.at(engine.name())}));

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/rootless.hpp"
 #include "engine/stage_images.hpp"
 #include "engine/working_containers.hpp"
 #include "oci/reference.hpp"
@@ -75,6 +76,7 @@ Engine Engine::find(const std::string& name, const fs::path& home) {
     BuildOutcome outcome;
     for (const auto& engine : ways) {
       if (outcome = engine.try_out(); outcome.succeeded) {
+        require_subordinate_ids(engine);
         return engine;
       }
     }

@@ -127,7 +127,10 @@ def debian(bare_lab):
 @pytest.fixture(scope="module")
 def first_build(debian, tmp_path_factory):
     """The user's, from an empty home, with a rootless engine, and with a proxy as the only way out."""
-    script = f"""cp -rT /usr/share/cuimg/example example; cd example; sed -i 's/^base:.*/base: {SLIM}/' recipe.yaml
+    (settings,) = re.findall(r"(?s)```sh\n(mkdir -p ~/.config.*?)```", (REPOSITORY / "docs/install.md").read_text())
+    script = f"""{settings}
+        cuimg doctor >&2
+        cp -rT /usr/share/cuimg/example example; cd example; sed -i 's/^base:.*/base: {SLIM}/' recipe.yaml
         cuimg build recipe.yaml --json"""
     with only_way_out(tmp_path_factory.mktemp("proxy")) as proxy:
         ran = debian.attempt(script, user=USER, prefix=proxy.prefix, **proxy.env)
@@ -147,7 +150,8 @@ def test_the_deb_has_its_files_in_debians_places(debian):
 def test_an_ordinary_user_builds_behind_a_proxy(first_build):
     result, requests = first_build
     assert (result.report["engine"], result.wheel.exists()) == ("buildah", True)
-    assert any(request.endswith(".deb") or request.startswith("CONNECT") for request in requests)
+    assert "slow-storage" not in result.ids
+    assert len(requests) > 1
     written = [result.folder / "recipe.lock", *filter(Path.is_file, (result.folder / "dist").rglob("*"))]
     assert [file for file in written if PASSWORD.encode() in file.read_bytes()] == []
     assert PASSWORD not in result.progress
@@ -169,6 +173,12 @@ def test_the_user_can_use_the_cache_and_the_shell_and_owns_all_that_is_left(debi
     assert (edited["cache"]["hits"], edited["cache"]["misses"]) == (1, 0)
     assert "saxpy.cu" in run("cuimg shell recipe.yaml --offline -- ls")
     assert run(f"cuimg doctor -q >&2; find . ~/.cache/cuimg ! -user {USER}") == ""
+
+
+@pytest.mark.long
+def test_a_user_with_debians_default_storage_is_warned(debian):
+    debian.run("id hasty || useradd --create-home hasty")
+    assert "slow-storage" in Result(debian.attempt("cuimg doctor --offline --json", user="hasty"), None).ids
 
 
 @pytest.mark.long

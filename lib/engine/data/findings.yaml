@@ -4,3 +4,6 @@
 - id: engine-failed
   meaning: The engine died, or could not pull, make or remove an image.
   fix: Read the engine's own lines in the finding.
+- id: slow-storage
+  meaning: A rootless engine stores with vfs, which takes many times the disk and time of overlay.
+  fix: Choose the overlay driver in ~/.config/containers/storage.conf.
