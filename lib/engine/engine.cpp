@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <re2/re2.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -108,8 +109,13 @@ RUN --mount=type=bind,target=/try ["/try/launcher", "budget"]
 Invocation Engine::command(std::vector<std::string> arguments) const {
   arguments.insert(arguments.begin(), m_name);
   fs::create_directories(scratch());
-  // Buildah spools whole layers in TMPDIR.
-  return {.argv = std::move(arguments), .env = {{"DOCKER_BUILDKIT", "1"}, {"TMPDIR", scratch()}}};
+  Invocation invocation{.argv = std::move(arguments), .env = {{"DOCKER_BUILDKIT", "1"}}};
+  // Buildah spools whole layers in TMPDIR. With no session's folder, a rootless one would keep its state there too,
+  // which all its processes must share.
+  if (geteuid() == 0 || env_var("XDG_RUNTIME_DIR")) {
+    invocation.env["TMPDIR"] = scratch();
+  }
+  return invocation;
 }
 
 // /dev is no part of a layer, so the mount leaves no trace in one.
