@@ -3,6 +3,7 @@ name: llama-cpp-python
 base: debian12-cuda13.0
 source:
   pypi: llama-cpp-python==0.3.38
+  patches: [../patches/llama-cpp-python-no-common.patch]
 python: 3.12
 archs: [9.0]
 env:

@@ -4,7 +4,7 @@ import torch
 import xformers.ops
 
 torch.manual_seed(0)
-dense = torch.randn(128, 128).half()
+dense = (torch.rand(128, 32, 4).argsort() * 2 - 3 + torch.rand(128, 32, 4)).view(128, 128).bfloat16()  # with no ties
 largest = dense.view(-1, 4).topk(2).indices
 expected = torch.zeros_like(dense).view(-1, 4).scatter(1, largest, dense.view(-1, 4).gather(1, largest))
 pruned = torch.ops.xformers.sparseNM_dense(dense.cuda(), N=2, M=4, sort_preproc="largest")
@@ -16,5 +16,5 @@ kept = packed._sp24_to_dense().cpu()
 torch.testing.assert_close(kept, dense * (kept != 0))
 assert (kept != 0).view(-1, 4).sum(1).max() == 2
 assert (kept != 0).float().mean() > 0.4
-other = torch.randn(128, 64).half()
-torch.testing.assert_close((packed @ other.cuda()).cpu().float(), kept.float() @ other.float(), atol=5e-2, rtol=1e-2)
+other = torch.randn(128, 64).bfloat16()
+torch.testing.assert_close((packed @ other.cuda()).cpu().float(), kept.float() @ other.float(), atol=0.1, rtol=1e-2)
