@@ -12,6 +12,10 @@ target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC Catch2::Catch2 cuimg_files cuimg_process)
 set_target_properties(test_support PROPERTIES UNITY_BUILD OFF)  # main.cpp configures Catch2 for itself
 
+if(CUIMG_FUZZ)
+  add_subdirectory(fuzz)
+endif()
+
 add_custom_target(unit_tests)
 file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
 foreach(job IN LISTS folders)
