@@ -1,7 +1,7 @@
 """The commands of the README, of the manual and of each --help.
 
-Every one is parsed, and cuimg's by cuimg. Each is also run unless NOT_RUN has a reason, which is then in the test's id:
-`tests/run tests/e2e/test_manual.py -v` lists them.
+Every one is parsed, and cuimg's by cuimg. Each is also run by a long test, unless NOT_RUN has a reason, which is
+then in the test's id: `tests/run tests/e2e/test_manual.py -v` lists them.
 """
 
 import json
@@ -25,7 +25,6 @@ NOT_RUN = {
     r"cuimg cache prune": "would empty the store of the tests",
     r"^(?!cuimg |source <\(cuimg |buildah |cp |cd |find /shared|pip install .*file://)": "another program",
 }
-SLOW = r"reproduce|nightly|buildah|cache export|--shard|--update|--shared-cache|doctor|cuimg shell"
 NO_SUCH_FLAG = "--no-such-flag"
 
 
@@ -74,7 +73,7 @@ def each_command():
 def each_page_to_run():
     for page, listed in PAGES.items():
         if to_run := list(filter(is_run, listed)):
-            yield pytest.param(to_run, id=page, marks=[pytest.mark.long] if re.search(SLOW, " ".join(to_run)) else [])
+            yield pytest.param(to_run, id=page)
 
 
 @pytest.mark.parametrize("command", each_command())
@@ -87,6 +86,7 @@ def test_a_wrong_command_would_be_noticed(command, tmp_path):
     assert list(complaints(command, tmp_path))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("to_run", each_page_to_run())
 def test_run(lab, example, to_run, tmp_path):
     """In a copy of the built example, whose wheel is on an index and has had no GPU run."""
@@ -109,6 +109,7 @@ def test_run(lab, example, to_run, tmp_path):
     assert ran.returncode == 0, ran.stderr
 
 
+@pytest.mark.long
 def test_the_readme_shows_what_a_build_prints(example):
     shown = re.findall(r"(?m)^\[\d+:\d\d\] (.*)", FILES[0].read_text())
     printed = iter(re.findall(r"(?m)^\[\d+:\d\d\] (.*)", example.progress))
