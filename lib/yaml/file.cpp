@@ -66,7 +66,7 @@ YamlFile::YamlFile(std::string text, std::filesystem::path file, const YamlKind&
     }
     m_root = YAML::Load(m_text);
   } catch (const PastYamlLimit& error) {
-    refuse(error.mark, error.msg, "check that this is the right file, and use fewer aliases", "limit-exceeded");
+    refuse(error.mark, error.msg, "check that this is the right file, and use fewer aliases");
   } catch (const YAML::Exception& error) {
     // The parser may stumble some lines after the cause.
     const bool is_named = !name_blemish(line_at(m_text, error.mark.line + 1), 1).empty();

@@ -20,9 +20,9 @@ def refusal(tmp_path):
     lab = Lab(tmp_path / "lab")
     (tmp_path / "recipe.yaml").write_text(SMALL)
 
-    def run(*arguments, **options):
+    def run(*arguments, finding="limit-exceeded", **options):
         result = lab.cuimg(tmp_path, *(arguments or ("check", "recipe.yaml")), prefix=CAPPED, **options)
-        assert (result.code, result.first["id"]) == (2, "limit-exceeded"), result
+        assert (result.code, result.first["id"]) == (2, finding), result
         return result.first["message"]
 
     return run
@@ -38,6 +38,7 @@ def doubling_aliases():
     return "x0: &x0 [a, a]\n" + "".join(f"x{n + 1}: &x{n + 1} [*x{n}, *x{n}]\n" for n in range(29))
 
 
+OF_YAML = {"nesting", "values", "aliases", "aliased text"}
 RECIPES = {
     "size": (lambda: "#" * (1 << 20), "1 MiB"),
     "nesting": (lambda: "env: " + "[" * 500_000, "32 levels"),
@@ -58,7 +59,7 @@ RECIPES = {
 def test_a_recipe(refusal, tmp_path, name):
     more, words = RECIPES[name]
     (tmp_path / "recipe.yaml").write_text(SMALL + more())
-    assert words in refusal()
+    assert words in refusal(finding="invalid-recipe" if name in OF_YAML else "limit-exceeded")
 
 
 def cells_that_share_a_large_set():
@@ -80,7 +81,7 @@ LOCKS = {
 def test_a_lock(refusal, tmp_path, name):
     text, words = LOCKS[name]
     (tmp_path / "recipe.lock").write_text(text() + "\nend: lock\n")
-    assert words in refusal()
+    assert words in refusal(finding="invalid-lock" if name in OF_YAML else "limit-exceeded")
 
 
 def use_archive(folder, content):
