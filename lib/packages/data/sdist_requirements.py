@@ -1,4 +1,4 @@
-"""sdist_requirements.py FOLDER: the requirements that an unpacked sdist states, a line each. It runs none of its code."""
+"""sdist_requirements.py FOLDER: the requirements in an unpacked sdist, a line each. It runs none of its code."""
 
 import re
 import sys
