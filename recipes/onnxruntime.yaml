@@ -24,8 +24,12 @@ packages:
   pip:
     [cmake<4, ninja, pybind11==2.13.6, setuptools, wheel, nvidia-cudnn-frontend==1.7.0, nvidia-cutlass==3.5.1.0,
      coloredlogs, flatbuffers, numpy, onnx, packaging, protobuf, sympy]
+env:
+  # One assembly file asks for an executable stack, which glibc refuses from 2.41.
+  LDFLAGS: -Wl,-z,noexecstack
 build: |
   dpkg-deb --extract deps/safeint.deb deps/safeint
+  touch onnxruntime/python/datasets/none.pb  # CMake must copy a sample, and Debian's archive has none
   # These two are headers from wheels, and cuDNN's front end comes without its CMake file.
   site=$(python -c 'import site; print(site.getsitepackages()[0])')
   ln -s "$site/cutlass_library/source" deps/cutlass-src
@@ -34,9 +38,9 @@ build: |
   add_library(cudnn_frontend INTERFACE)
   target_include_directories(cudnn_frontend INTERFACE $site/include)
   EOF
-  python tools/ci_build/build.py --build_dir build --config Release --update --build --build_wheel --parallel "$MAX_JOBS" \
-    --cmake_generator Ninja --skip_tests --skip_submodule_sync --allow_running_as_root --compile_no_warning_as_error \
-    --use_cuda --cuda_version 12.8 --cuda_home "$CUDA_HOME" --cudnn_home "$CUDA_HOME" \
+  python tools/ci_build/build.py --build_dir build --config Release --update --build --build_wheel --skip_tests \
+    --parallel "$MAX_JOBS" --cmake_generator Ninja --skip_submodule_sync --allow_running_as_root \
+    --compile_no_warning_as_error --use_cuda --cuda_version 12.8 --cuda_home "$CUDA_HOME" --cudnn_home "$CUDA_HOME" \
     --cmake_extra_defines CMAKE_CUDA_ARCHITECTURES=native onnxruntime_BUILD_UNIT_TESTS=OFF \
     FETCHCONTENT_FULLY_DISCONNECTED=ON FETCHCONTENT_BASE_DIR=/src/deps FLATBUFFERS_BUILD_FLATC=OFF \
     FETCHCONTENT_SOURCE_DIR_EIGEN=/src/deps/cmeel-eigen/eigen safeint_SOURCE_DIR=/src/deps/safeint/usr/include/safeint \

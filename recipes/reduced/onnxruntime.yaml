@@ -24,18 +24,24 @@ archs: [9.0]
 jobs: 1
 packages:
   system: [libboost-dev, libdlpack-dev, libhowardhinnant-date-dev, libmsgsl-dev, nlohmann-json3-dev, protobuf-compiler]
-  pip: [cmake<4, ninja, pybind11==2.13.6, setuptools, wheel, coloredlogs, flatbuffers, numpy, onnx, packaging, protobuf, sympy]
+  pip:
+    [cmake<4, ninja, pybind11==2.13.6, setuptools, wheel,
+     coloredlogs, flatbuffers, numpy, onnx, packaging, protobuf, sympy]
+env:
+  # One assembly file asks for an executable stack, which glibc refuses from 2.41.
+  LDFLAGS: -s -Wl,-z,noexecstack
 build: |
   dpkg-deb --extract deps/safeint.deb deps/safeint
-  python tools/ci_build/build.py --build_dir build --config Release --update --build --build_wheel --parallel "$MAX_JOBS" \
-    --cmake_generator Ninja --skip_tests --skip_submodule_sync --allow_running_as_root --compile_no_warning_as_error \
-    --use_cuda --cuda_home "$CUDA_HOME" --cudnn_home "$CUDA_HOME" \
+  touch onnxruntime/python/datasets/none.pb  # CMake must copy a sample, and Debian's archive has none
+  python tools/ci_build/build.py --build_dir build --config Release --update --build --build_wheel --skip_tests \
+    --parallel "$MAX_JOBS" --cmake_generator Ninja --skip_submodule_sync --allow_running_as_root \
+    --compile_no_warning_as_error --use_cuda --cuda_home "$CUDA_HOME" --cudnn_home "$CUDA_HOME" \
     --enable_cuda_minimal_build --disable_contrib_ops --disable_ml_ops \
-    --cmake_extra_defines CMAKE_CUDA_ARCHITECTURES=native onnxruntime_BUILD_UNIT_TESTS=OFF onnxruntime_ENABLE_CPUINFO=OFF \
+    --cmake_extra_defines CMAKE_CUDA_ARCHITECTURES=native onnxruntime_BUILD_UNIT_TESTS=OFF \
     FETCHCONTENT_FULLY_DISCONNECTED=ON FETCHCONTENT_BASE_DIR=/src/deps FLATBUFFERS_BUILD_FLATC=OFF \
     FETCHCONTENT_SOURCE_DIR_EIGEN=/src/deps/cmeel-eigen/eigen safeint_SOURCE_DIR=/src/deps/safeint/usr/include/safeint \
     ONNX_CUSTOM_PROTOC_EXECUTABLE=/usr/bin/protoc pybind11_project_DIR="$(pybind11-config --cmakedir)" \
-    onnxruntime_BUILD_SHARED_LIB=OFF CMAKE_CXX_FLAGS_RELEASE="-O0 -DNDEBUG" CMAKE_MODULE_LINKER_FLAGS=-s
+    onnxruntime_ENABLE_CPUINFO=OFF onnxruntime_BUILD_SHARED_LIB=OFF CMAKE_CXX_FLAGS_RELEASE="-O0 -DNDEBUG"
 ignore: [missing-submodule]  # only tests and WebAssembly use the submodules
 smoke:
   import: [onnxruntime]
