@@ -1,4 +1,4 @@
-"""`torch: base`, on an image with its own Python, labelled as NGC's are. Its torch is a version file alone."""
+"""`torch: base`, on an image with its own Python, labelled as NGC's are. Its torch is a bare stand-in."""
 
 import re
 
@@ -17,7 +17,8 @@ ENV PATH=/opt/conda/bin:$PATH NVIDIA_PYTORCH_VERSION=25.09 PYTORCH_VERSION=2.9.0
 @pytest.mark.long
 def test_the_images_python_and_torch_are_used(lab, example, registry, tmp_path):
     (tmp_path / "image/torch").mkdir(parents=True)
-    (tmp_path / "image/torch/__init__.py").write_text("from .version import __version__\n")
+    (tmp_path / "image/torch/__init__.py").write_text("from . import cuda\nfrom .version import __version__\n")
+    (tmp_path / "image/torch/cuda.py").write_text("")
     (tmp_path / "image/torch/version.py").write_text("__version__ = '2.9.0a0+50eac81'\ncuda = '13.0'\n")
     base = re.search(r"FROM (\S+-devel) ", (example.folder / "dist/Dockerfile").read_text())[1]
     (tmp_path / "image/Dockerfile").write_text(
