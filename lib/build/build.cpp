@@ -15,6 +15,7 @@
 #include "provenance/provenance.hpp"
 #include "report/always.hpp"
 #include "sharedcache/shared_cache.hpp"
+#include "text/redact.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -127,7 +128,7 @@ private:
       stages.check();
     }
     finish(products, wheels);
-    fs::copy_file(m_options.log, products.folder / "build.log");
+    copy_whole_file(m_options.log, products.folder / "build.log");
     m_last.keep(products);
   }
 

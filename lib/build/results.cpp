@@ -55,13 +55,7 @@ void deliver(const Products& products, const std::vector<AuditedWheel>& wheels, 
              StagedFolder& output, Report& report) {
   std::vector<fs::path> copies;
   for (const auto& wheel : wheels) {
-    const auto& copy = copies.emplace_back(output.path() / wheel.file.filename());
-    if (std::error_code error; !fs::copy_file(wheel.file, copy, error)) {
-      // libstdc++ takes a disk that fills during the copy for a broken one.
-      const bool full = fs::space(output.path()).available == 0;
-      throw fs::filesystem_error{"cannot copy the wheel", copy,
-                                 full ? make_error_code(std::errc::no_space_on_device) : error};
-    }
+    copy_whole_file(wheel.file, copies.emplace_back(output.path() / wheel.file.filename()));
   }
   write_file(output.path() / "trace.json", to_trace(read_file(products.folder / "events.jsonl")));
   write_smoke_bundle({.runner = products.folder / "smoke-kernel",

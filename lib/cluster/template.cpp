@@ -8,6 +8,7 @@
 
 #include "data/data.hpp"
 #include "report/error.hpp"
+#include "text/redact.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {

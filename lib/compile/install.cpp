@@ -16,7 +16,7 @@ void install_launcher(const fs::path& launcher, const fs::path& compiler) {
     link_or_copy(place, real_compiler(place));
   }
   StagedFile staged{place};
-  fs::copy_file(launcher, staged.path());
+  copy_whole_file(launcher, staged.path());
   fs::permissions(staged.path(), static_cast<fs::perms>(0755));
   fs::rename(staged.path(), place);
 }

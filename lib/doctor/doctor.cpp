@@ -11,7 +11,7 @@
 #include "oci/registry.hpp"
 #include "process/interrupt.hpp"
 #include "source/source.hpp"
-#include "text/text.hpp"
+#include "text/redact.hpp"
 
 namespace cuimg {
 namespace {

@@ -8,6 +8,7 @@
 
 #include "explain/prefilter.hpp"
 #include "explain/reader.hpp"
+#include "text/redact.hpp"
 #include "text/text.hpp"
 
 namespace cuimg::explain {

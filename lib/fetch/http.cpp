@@ -9,7 +9,7 @@
 #include "fetch/transfer.hpp"
 #include "process/interrupt.hpp"
 #include "process/process.hpp"
-#include "text/text.hpp"
+#include "text/redact.hpp"
 
 namespace cuimg {
 namespace {

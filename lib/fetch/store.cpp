@@ -12,7 +12,7 @@
 
 #include "fetch/meter.hpp"
 #include "files/sha256.hpp"
-#include "text/text.hpp"
+#include "text/redact.hpp"
 
 namespace cuimg {
 namespace {
@@ -249,7 +249,7 @@ std::string Store::fetch_unpinned(const std::string& name, const std::string& ur
 
 std::string Store::add(const fs::path& file) {
   const StagedFile copy{m_home / "store/partial/added"};
-  fs::copy_file(file, copy.path());
+  copy_whole_file(file, copy.path());
   auto sha256 = sha256_of_file(copy.path());
   keep(copy.path(), sha256);
   return sha256;

@@ -5,6 +5,7 @@
 #include "files/files.hpp"
 #include "process/interrupt.hpp"
 #include "report/version.hpp"
+#include "text/redact.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {

@@ -55,7 +55,7 @@ void TreeWriter::file(const fs::path& name, std::string_view content, bool execu
 
 void TreeWriter::copy(const fs::path& name, const fs::path& from, bool executable) const {
   const auto path = make_room(name);
-  fs::copy_file(from, path);
+  copy_whole_file(from, path);
   set_plain_mode(path, executable);
 }
 

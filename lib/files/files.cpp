@@ -10,6 +10,7 @@
 #include <random>
 
 #include "process/interrupt.hpp"
+#include "process/process.hpp"
 #include "report/error.hpp"
 #include "text/text.hpp"
 
@@ -73,11 +74,21 @@ void replace_file(const fs::path& path, std::string_view content) {
   staged.publish();
 }
 
+void copy_whole_file(const fs::path& from, const fs::path& to) {
+  if (std::error_code error; !fs::copy_file(from, to, error)) {
+    // libstdc++ calls any write that fails midway an I/O error, and leaves the cause in errno.
+    if (error != std::errc::io_error) {
+      errno = error.value();
+    }
+    throw_file_error(fmt::format("copy {} to", from.string()), to);
+  }
+}
+
 void link_or_copy(const fs::path& from, const fs::path& to) {
   std::error_code refused;
   fs::create_hard_link(from, with_parents(to), refused);
   if (refused) {
-    fs::copy_file(from, to);
+    copy_whole_file(from, to);
   }
 }
 
@@ -128,8 +139,8 @@ FileLock::~FileLock() { close(m_descriptor); }
 fs::path cuimg_home() {
   for (const auto& [variable, below] :
        {std::pair{"CUIMG_HOME", "."}, {"XDG_CACHE_HOME", "cuimg"}, {"HOME", ".cache/cuimg"}}) {
-    if (const char* value = std::getenv(variable); value != nullptr && *value != '\0') {
-      return fs::absolute(fs::path{value} / below).lexically_normal();
+    if (const auto value = env_var(variable)) {
+      return fs::absolute(fs::path{*value} / below).lexically_normal();
     }
   }
   throw Error{ExitCode::bad_input, "file-error", "there is no home folder for downloads and caches", "set CUIMG_HOME"};

@@ -23,6 +23,9 @@ void write_file(const fs::path& path, std::string_view content, bool executable 
 // Readers see the old file or the new one, also after a crash.
 void replace_file(const fs::path& path, std::string_view content);
 
+// Copies to a new file, with its mode. Unlike fs::copy_file, it tells a full disk from a broken one.
+void copy_whole_file(const fs::path& from, const fs::path& to);
+
 // A hard link where the file system allows one, else a copy.
 void link_or_copy(const fs::path& from, const fs::path& to);
 

@@ -12,6 +12,7 @@
 #include "init/choose.hpp"
 #include "init/loading.hpp"
 #include "report/error.hpp"
+#include "text/redact.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "text/redact.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {

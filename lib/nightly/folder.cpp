@@ -9,7 +9,7 @@
 
 #include "publish/built.hpp"
 #include "smoke/result.hpp"
-#include "text/text.hpp"
+#include "text/redact.hpp"
 
 namespace cuimg {
 namespace {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "fetch/url.hpp"
+#include "text/redact.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {

@@ -7,7 +7,7 @@
 
 #include "oci/session.hpp"
 #include "process/process.hpp"
-#include "text/text.hpp"
+#include "text/redact.hpp"
 
 namespace cuimg {
 namespace {

@@ -8,7 +8,7 @@
 #include "process/interrupt.hpp"
 #include "publish/pages.hpp"
 #include "publish/series.hpp"
-#include "text/text.hpp"
+#include "text/redact.hpp"
 
 namespace cuimg {
 namespace {

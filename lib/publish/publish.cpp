@@ -7,6 +7,7 @@
 #include "publish/image.hpp"
 #include "publish/index.hpp"
 #include "publish/pages.hpp"
+#include "text/redact.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {

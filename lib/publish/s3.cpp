@@ -4,6 +4,7 @@
 #include "files/sha256.hpp"
 #include "process/process.hpp"
 #include "publish/storage.hpp"
+#include "text/redact.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {

@@ -31,7 +31,7 @@ public:
 
   void copy_in(const std::string& key, const fs::path& file, const std::string& sha256) override {
     StagedFile staged{swept(key)};
-    fs::copy_file(file, staged.path());  // no hard link: a later write to the build's file must not reach the index
+    copy_whole_file(file, staged.path());  // no hard link: a later write to the build's file must not reach the index
     fs::permissions(staged.path(), static_cast<fs::perms>(0644));
     if (sha256_of_file(staged.path()) != sha256) {
       throw Error{ExitCode::failed, "hash-mismatch", file.string() + " changed while it was being published",

@@ -7,6 +7,7 @@
 
 #include "process/process.hpp"
 #include "publish/trusted.hpp"
+#include "text/redact.hpp"
 #include "text/text.hpp"
 #include "wheel/metadata.hpp"
 

@@ -6,6 +6,7 @@
 #include "recipe/keys.hpp"
 #include "recipe/matrix.hpp"
 #include "report/error.hpp"
+#include "text/redact.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {

@@ -8,6 +8,7 @@
 #include "files/files.hpp"
 #include "files/sha256.hpp"
 #include "report/error.hpp"
+#include "text/redact.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {

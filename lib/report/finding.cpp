@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "text/redact.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {

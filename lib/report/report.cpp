@@ -1,11 +1,11 @@
 #include "report/report.hpp"
 
 #include <algorithm>
+#include <cerrno>
 #include <nlohmann/json.hpp>
 #include <system_error>
 
 #include "text/redact.hpp"
-#include "text/text.hpp"
 
 namespace cuimg {
 namespace {
@@ -93,7 +93,7 @@ void record_failure(Report& report, const std::function<void()>& work) {
   } catch (const Error& error) {
     report.fail(error);
   } catch (const std::system_error& error) {
-    const bool full = error.code() == std::errc::no_space_on_device;
+    const bool full = error.code() == std::errc::no_space_on_device || error.code().value() == EDQUOT;
     report.fail({ExitCode::failed, full ? "disk-full" : "file-error", error.what(),
                  full ? "free some space" : "check the path and its permissions"});
   } catch (const std::exception& error) {

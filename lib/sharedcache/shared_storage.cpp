@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "process/interrupt.hpp"
+#include "text/redact.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -44,7 +45,7 @@ void SharedStorage::store(const std::string& key, const fs::path& file, const st
     return;
   }
   StagedFile staged{fs::path{m_place} / key};  // a folder's Storage would take one writer at a time
-  fs::copy_file(file, staged.path());
+  copy_whole_file(file, staged.path());
   staged.publish();
 }
 

@@ -6,7 +6,7 @@
 
 #include "process/interrupt.hpp"
 #include "source/limits.hpp"
-#include "text/text.hpp"
+#include "text/redact.hpp"
 
 namespace cuimg::git {
 namespace {

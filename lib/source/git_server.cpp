@@ -9,6 +9,7 @@
 #include "fetch/url.hpp"
 #include "process/process.hpp"
 #include "source/limits.hpp"
+#include "text/redact.hpp"
 #include "text/text.hpp"
 
 namespace cuimg::git {

@@ -7,7 +7,7 @@
 
 #include "fetch/url.hpp"
 #include "source/git_server.hpp"
-#include "text/text.hpp"
+#include "text/redact.hpp"
 
 namespace cuimg::git {
 namespace {

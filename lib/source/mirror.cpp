@@ -7,6 +7,7 @@
 
 #include "files/sha256.hpp"
 #include "source/release.hpp"
+#include "text/redact.hpp"
 #include "text/text.hpp"
 
 namespace cuimg::git {

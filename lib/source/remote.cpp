@@ -6,6 +6,7 @@
 #include "process/interrupt.hpp"
 #include "process/process.hpp"
 #include "source/git_server.hpp"
+#include "text/redact.hpp"
 #include "text/text.hpp"
 
 namespace cuimg::git {

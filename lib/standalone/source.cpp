@@ -7,6 +7,7 @@
 #include "source/address.hpp"
 #include "standalone/instructions.hpp"
 #include "standalone/stages.hpp"
+#include "text/redact.hpp"
 #include "text/text.hpp"
 
 namespace cuimg::standalone {

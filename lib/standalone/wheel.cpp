@@ -9,6 +9,7 @@
 #include "packages/wheels.hpp"
 #include "standalone/instructions.hpp"
 #include "standalone/stages.hpp"
+#include "text/redact.hpp"
 #include "text/text.hpp"
 
 namespace cuimg::standalone {

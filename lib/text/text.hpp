@@ -29,7 +29,4 @@ namespace cuimg::text {
 // One word for a POSIX shell, quoted only where it must be.
 [[nodiscard]] std::string shell_quote(std::string_view word);
 
-// `text` with the user and password of every URL in it removed.
-[[nodiscard]] std::string without_credentials(std::string text);
-
 }  // namespace cuimg::text

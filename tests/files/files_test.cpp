@@ -1,3 +1,7 @@
+#include <sys/resource.h>
+
+#include <csignal>
+
 #include "files/sha256.hpp"
 #include "files/staged_folder.hpp"
 #include "support/support.hpp"
@@ -40,6 +44,20 @@ TEST_CASE("what cannot be read whole is bad input") {
   CHECK(test::error_of([&] { std::ignore = read_file(folder / "none"); }).code() == ExitCode::bad_input);
   CHECK(test::error_of([&] { std::ignore = read_file(folder.path()); }).code() == ExitCode::bad_input);
   CHECK(test::error_of([] { std::ignore = read_file("/dev/zero", 1000); }).finding().id == "limit-exceeded");
+}
+
+TEST_CASE("a copy that fails midway names the cause") {
+  const TempDir folder;
+  write_file(folder / "a", std::string(1 << 20, 'a'));
+  rlimit before{};
+  getrlimit(RLIMIT_FSIZE, &before);
+  const rlimit half{1 << 19, before.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &half);
+  const auto error = test::error_of([&] { copy_whole_file(folder / "a", folder / "b"); });
+  setrlimit(RLIMIT_FSIZE, &before);
+  std::signal(SIGXFSZ, handler);
+  CHECK_THAT(error.what(), Catch::EndsWith("File too large"));
 }
 
 TEST_CASE("a file hashes as its bytes do") {
