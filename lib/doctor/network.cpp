@@ -28,7 +28,6 @@ void fetch_start(const std::string& url, const Http& http) {
 
 Seen check_python_indexes(Store& store) {
   const auto settings = pip_settings();
-  store.http().trust(settings.cert, settings.trusted_hosts);
   const auto places = text::join(settings.no_index ? settings.find_links : settings.index_urls, ", ");
   if (project_files(known_project, settings, store.http()).empty()) {
     throw Error{ExitCode::failed, "download-not-found", fmt::format("pip finds no {} in: {}", known_project, places),

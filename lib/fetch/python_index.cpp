@@ -141,7 +141,8 @@ std::vector<IndexFile> index_files(const std::string& project, const std::string
   return files_on_page(index.starts_with("file:") ? folder + "index.html" : folder, http);
 }
 
-std::vector<IndexFile> project_files(const std::string& project, const PipSettings& settings, const Http& http) {
+std::vector<IndexFile> project_files(const std::string& project, const PipSettings& settings, Http& http) {
+  http.trust(settings.cert, settings.trusted_hosts);
   std::vector<IndexFile> files;
   for (const auto& index : settings.index_urls) {
     std::ranges::move(index_files(project, index, http), std::back_inserter(files));
@@ -152,6 +153,16 @@ std::vector<IndexFile> project_files(const std::string& project, const PipSettin
                          [&](const IndexFile& file) { return RE2::FullMatch(file.name, file_of_project); });
   }
   return files;
+}
+
+std::vector<std::string> urls_of(const std::string& name, const std::vector<IndexFile>& files) {
+  std::vector<std::string> urls;
+  for (const auto& file : files) {
+    if (file.name == name) {
+      urls.push_back(file.url);
+    }
+  }
+  return urls;
 }
 
 }  // namespace cuimg

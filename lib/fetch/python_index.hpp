@@ -37,8 +37,10 @@ struct IndexFile {
                                                  const Http& http);
 
 // The same from every index and find-links place of `settings`, in that order.
-// Call `http.trust(settings.cert, settings.trusted_hosts)` first.
-[[nodiscard]] std::vector<IndexFile> project_files(const std::string& project, const PipSettings& settings,
-                                                   const Http& http);
+// From then on `http` trusts what pip does, so that it can download them too.
+[[nodiscard]] std::vector<IndexFile> project_files(const std::string& project, const PipSettings& settings, Http& http);
+
+// Where the file of this name is offered.
+[[nodiscard]] std::vector<std::string> urls_of(const std::string& name, const std::vector<IndexFile>& files);
 
 }  // namespace cuimg

@@ -29,8 +29,8 @@ void set_connection_options(CURL* handle) {
   curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
   curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, 20L);
   curl_easy_setopt(handle, CURLOPT_LOW_SPEED_LIMIT, 1L);
-  curl_easy_setopt(handle, CURLOPT_LOW_SPEED_TIME,
-                   180L);  // a caching proxy may fetch a large file whole before it answers
+  // A caching proxy may fetch a large file whole before it answers.
+  curl_easy_setopt(handle, CURLOPT_LOW_SPEED_TIME, 180L);
   curl_easy_setopt(handle, CURLOPT_BUFFERSIZE, 256L << 10);
   curl_easy_setopt(handle, CURLOPT_NOPROGRESS, 0L);
   curl_easy_setopt(

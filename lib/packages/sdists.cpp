@@ -22,17 +22,15 @@ bool Sdists::allow_from(const std::string& complaint) {
   return m_allowed.size() > before;
 }
 
-bool Sdists::read(const Pin& pin, const std::string& url, Store& store) {
-  if (std::ranges::count(m_read, pin, &Release::pin) > 0) {
-    return false;
-  }
+void Sdists::read(const Pin& pin, const std::string& url, Store& store) {
   const TempDir folder;
   unpack(store.fetch({pin.file, pin.sha256, {url}}), folder.path(), true);
   const auto lines = run_resolver(tool_script("lib/packages/data/sdist_requirements.py", {folder.path()}, store),
                                   "reading the metadata of " + pin.file, "publish a wheel of it to your index");
   m_read.push_back({pin, text::split(lines, "\n")});
-  return true;
 }
+
+bool Sdists::has_read(const Pin& pin) const { return std::ranges::count(m_read, pin, &Release::pin) > 0; }
 
 std::string Sdists::uv_settings() const {
   toml::array names;

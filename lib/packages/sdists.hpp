@@ -18,8 +18,9 @@ public:
   // Allows the sdists of the packages for which uv, in `complaint`, lacks a wheel. False if there is no new one.
   [[nodiscard]] bool allow_from(const std::string& complaint);
 
-  // Reads the metadata of an sdist that uv chose. False if it was read before.
-  [[nodiscard]] bool read(const Pin& pin, const std::string& url, Store& store);
+  // Reads the metadata of an sdist that uv chose.
+  void read(const Pin& pin, const std::string& url, Store& store);
+  [[nodiscard]] bool has_read(const Pin& pin) const;
 
   // As a uv.toml. A release that has not been read is said to require nothing, until uv chooses it.
   [[nodiscard]] std::string uv_settings() const;

@@ -4,12 +4,14 @@
 
 #include "data/data.hpp"
 #include "files/sha256.hpp"
+#include "recipe/platform.hpp"
 #include "report/error.hpp"
 
 namespace cuimg {
 
 fs::path resolver_tools(Store& store) {
-  const auto requirements = data::read("lib/packages/data/tools.txt");
+  const auto requirements =
+      data::read(host_platform == linux_arm64 ? "lib/packages/data/tools-arm64.txt" : "lib/packages/data/tools.txt");
   auto folder = store.home() / "tools" / sha256(requirements).substr(0, 12);
   if (fs::exists(folder)) {
     return folder;
@@ -24,7 +26,7 @@ fs::path resolver_tools(Store& store) {
                            "--no-compile", "--only-binary=:all:", "--require-hashes", "--target", staging / "tools",
                            "-r", staging / "tools.txt"},
                   .env = {{"PIP_REQUIRE_VIRTUALENV", "0"}, {"PIP_USER", "0"}}},
-                 "installing the resolvers", "cuimg needs Python 3.10 or newer with pip, on x86-64");
+                 "installing the resolvers", "cuimg needs Python 3.10 or newer with pip");
     fs::rename(staging / "tools", folder);
   }
   return folder;

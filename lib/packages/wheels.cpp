@@ -8,6 +8,7 @@
 
 #include "cuda/compatibility.hpp"
 #include "fetch/python_index.hpp"
+#include "fetch/url.hpp"
 #include "packages/sdists.hpp"
 #include "packages/tools.hpp"
 #include "report/error.hpp"
@@ -16,13 +17,10 @@
 namespace cuimg {
 namespace {
 
-// pip's settings, plus PyTorch's own index if `versions` name a flavour of torch, which PyPI cannot hold.
-PipSettings settings_for(const std::vector<std::string>& versions) {
+PipSettings settings_for(const std::vector<std::string>& requirements) {
   auto settings = pip_settings();
-  if (std::string flavour; !settings.no_index && RE2::PartialMatch(text::join(versions, "\n"),
-                                                                   R"((?m)^torch==\S+\+(cu\d+|cpu)$)", &flavour)) {
-    const auto root = env_var("CUIMG_TORCH_INDEX").value_or("https://download.pytorch.org/whl");
-    settings.index_urls.push_back(fmt::format("{}/{}", root, flavour));
+  if (const auto flavour = flavour_on_torch_index(requirements); flavour && !settings.no_index) {
+    settings.index_urls.push_back(fmt::format("{}/{}", env_var("CUIMG_TORCH_INDEX").value_or(torch_index), *flavour));
   }
   return settings;
 }
@@ -75,8 +73,8 @@ Choice read_package(const toml::table& package, const fs::path& folder, Store& s
   std::vector<Choice> choices;
   const auto add = [&](const toml::node& node) {
     const toml::node_view file{node};
-    const auto url = file["url"].value_or("file://" + (folder / file["path"].value_or("")).string());
-    const auto name = text::replace_all(fs::path{url.substr(0, url.find_first_of("?#"))}.filename(), "%2B", "+");
+    const auto url = file["url"].value_or(file_url(folder / file["path"].value_or("")));
+    const auto name = parse_url(url).value().file_name();
     choices.push_back({{package["name"].value_or(""), package["version"].value_or(""), file["name"].value_or(name),
                         file["hashes"]["sha256"].value_or(""), file["size"].value_or(std::uint64_t{0})},
                        url});
@@ -97,7 +95,6 @@ Choice read_package(const toml::table& package, const fs::path& folder, Store& s
 
 // A release with wheels for other Pythons or platforms is compiled code, which only the recipe's own source may be.
 bool is_sdist_only(const Pin& pin, const PipSettings& settings, Store& store) {
-  store.http().trust(settings.cert, settings.trusted_hosts);
   return pin.kind() == Pin::Kind::sdist &&
          std::ranges::none_of(project_files(pin.name, settings, store.http()), [&](const IndexFile& file) {
            return file.name.ends_with(".whl") && text::contains(file.name, "-" + pin.version + "-");
@@ -112,13 +109,13 @@ std::vector<std::string> exact_requirements(const Pins& pins) {
   return result;
 }
 
-std::vector<Choice> ask_uv(const WheelQuery& query, const Sdists& sdists, Store& store) {
+std::vector<Choice> ask_uv(const WheelQuery& query, const PipSettings& settings, const Sdists& sdists, Store& store) {
   const TempDir folder;
   write_file(folder / "uv.toml", sdists.uv_settings());
   write_file(folder / "wanted.in", text::join(query.requirements, "\n") + (sdists.empty() ? "" : "\nsetuptools"));
   write_file(folder / "excludes.in", text::join(query.excludes, "\n"));
   write_file(folder / "versions.txt", text::join(exact_requirements(query.preferred), "\n"));
-  const auto uv = uv_compile(query, settings_for(query.requirements), folder.path(), store);
+  const auto uv = uv_compile(query, settings, folder.path(), store);
   const auto compile = [&](const std::vector<std::string>& arguments) {
     auto invocation = uv;
     invocation.argv.insert(invocation.argv.end(), arguments.begin(), arguments.end());
@@ -147,12 +144,13 @@ Pins resolve_wheels(const WheelQuery& query, Store& store) {
     return {};
   }
   require_network(store, "resolving Python packages");
+  const auto settings = settings_for(query.requirements);
   Sdists sdists;
   std::optional<Error> lack_of_wheels;
   for (;;) {
     std::vector<Choice> choices;
     try {
-      choices = ask_uv(query, sdists, store);
+      choices = ask_uv(query, settings, sdists, store);
     } catch (const Error& error) {
       if (!sdists.allow_from(text::join(error.finding().evidence, "\n"))) {
         throw;
@@ -163,11 +161,12 @@ Pins resolve_wheels(const WheelQuery& query, Store& store) {
     Pins pins;
     bool stands = true;
     for (const auto& [pin, url] : choices) {
-      if (pin.kind() != Pin::Kind::wheel) {
-        if (!is_sdist_only(pin, settings_for(query.requirements), store)) {
+      if (pin.kind() != Pin::Kind::wheel && !sdists.has_read(pin)) {
+        if (!is_sdist_only(pin, settings, store)) {
           throw Error{lack_of_wheels.value()};
         }
-        stands = !sdists.read(pin, url, store) && stands;
+        sdists.read(pin, url, store);
+        stands = false;
       }
       pins.push_back(pin);
     }
@@ -179,21 +178,21 @@ Pins resolve_wheels(const WheelQuery& query, Store& store) {
 
 std::vector<Download> locate_wheels(const Pins& pins, Store& store) {
   const auto settings = settings_for(exact_requirements(pins));
-  store.http().trust(settings.cert, settings.trusted_hosts);
   std::vector<Download> downloads;
   for (const auto& pin : pins) {
-    auto& download = downloads.emplace_back(Download{pin.file, pin.sha256});
-    for (const auto& file : project_files(pin.name, settings, store.http())) {
-      if (file.name == pin.file) {
-        download.urls.push_back(file.url);
-      }
-    }
-    if (download.urls.empty()) {
+    downloads.push_back({pin.file, pin.sha256, urls_of(pin.file, project_files(pin.name, settings, store.http()))});
+    if (downloads.back().urls.empty()) {
       throw Error{ExitCode::failed, "download-not-found", fmt::format("no index has the locked {}", pin.file),
                   fmt::format("add its index to pip's settings, or run `cuimg lock --update {}`", pin.name)};
     }
   }
   return downloads;
+}
+
+std::optional<std::string> flavour_on_torch_index(const std::vector<std::string>& requirements) {
+  static const RE2 flavoured{R"((?m)^torch==\S+\+(cu\d+|cpu)(?: |$))"};
+  std::string flavour;
+  return RE2::PartialMatch(text::join(requirements, "\n"), flavoured, &flavour) ? std::optional{flavour} : std::nullopt;
 }
 
 std::string torch_requirement(const std::string& torch, const Platform& platform) {

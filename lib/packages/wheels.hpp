@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,12 @@ struct WheelQuery {
 
 // Where the pins can be downloaded today.
 [[nodiscard]] std::vector<Download> locate_wheels(const Pins& pins, Store& store);
+
+// PyTorch's own, which has an index below it for each flavour.
+inline constexpr auto torch_index = "https://download.pytorch.org/whl";
+
+// "cu128", if the requirements name that flavour of torch: PyPI can hold no version with a "+".
+[[nodiscard]] std::optional<std::string> flavour_on_torch_index(const std::vector<std::string>& requirements);
 
 // "torch==2.11.0" for a recipe's 2.11.0+cu130, since that flavour is the plain wheel.
 [[nodiscard]] std::string torch_requirement(const std::string& torch, const Platform& platform = linux_amd64);

@@ -30,8 +30,7 @@ IndexFile locate_address(const std::string& address, Store& store) {
     return {.url = debian_archive() + *path};
   }
   if (const auto release = pypi_release(address)) {
-    const SdistRequest request{*release};
-    return choose_sdist(request, files_on_index(request.project, store));
+    return find_sdist(*release, store.http());
   }
   return {.url = address};
 }
@@ -41,12 +40,6 @@ IndexFile locate_address(const std::string& address, Store& store) {
 std::optional<std::string> debian_path(const std::string& address) { return after_scheme("debian:", address); }
 
 std::optional<std::string> pypi_release(const std::string& address) { return after_scheme("pypi:", address); }
-
-std::vector<IndexFile> files_on_index(const std::string& project, Store& store) {
-  const auto settings = pip_settings();
-  store.http().trust(settings.cert, settings.trusted_hosts);
-  return project_files(project, settings, store.http());
-}
 
 std::string pin_address(const std::string& name, const std::string& address, Store& store) {
   const auto file = locate_address(address, store);

@@ -2,9 +2,7 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "fetch/python_index.hpp"
 #include "fetch/store.hpp"
 
 namespace cuimg {
@@ -16,9 +14,6 @@ namespace cuimg {
 
 // The release, if the address is `pypi:NAME==VERSION`.
 [[nodiscard]] std::optional<std::string> pypi_release(const std::string& address);
-
-// A project's files on the indexes of the host's pip.
-[[nodiscard]] std::vector<IndexFile> files_on_index(const std::string& project, Store& store);
 
 // Stores the file that the address has now, and returns its hash. `name` is for messages.
 [[nodiscard]] std::string pin_address(const std::string& name, const std::string& address, Store& store);

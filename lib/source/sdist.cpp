@@ -87,4 +87,9 @@ IndexFile choose_sdist(const SdistRequest& request, const std::vector<IndexFile>
   throw Error{ExitCode::failed, "source-not-found", fmt::format("{} has no release {}", request.project, version), fix};
 }
 
+IndexFile find_sdist(const std::string& requirement, Http& http) {
+  const SdistRequest request{requirement};
+  return choose_sdist(request, project_files(request.project, pip_settings(), http));
+}
+
 }  // namespace cuimg

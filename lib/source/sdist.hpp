@@ -19,4 +19,7 @@ struct SdistRequest {
 // release has only wheels.
 [[nodiscard]] IndexFile choose_sdist(const SdistRequest& request, const std::vector<IndexFile>& files);
 
+// The same, from the indexes of the host's pip.
+[[nodiscard]] IndexFile find_sdist(const std::string& requirement, Http& http);
+
 }  // namespace cuimg

@@ -45,11 +45,7 @@ fs::path pinned_archive(const SourceSpec& spec, const SourcePin& pin, Store& sto
   // The lock has no address, so an sdist is sought by its name on this host's indexes.
   Download download{pin.file, pin.sha256};
   if (!store.verify(pin.sha256)) {
-    for (const auto& file : files_on_index(SdistRequest{spec.location}.project, store)) {
-      if (file.name == pin.file) {
-        download.urls.push_back(file.url);
-      }
-    }
+    download.urls = urls_of(pin.file, project_files(SdistRequest{spec.location}.project, pip_settings(), store.http()));
   }
   return store.fetch(download);
 }
@@ -65,8 +61,7 @@ SourcePin pin_source(const SourceSpec& spec, Store& store) {
     return git::pin(spec, store);
   }
   if (spec.kind == Kind::pypi) {
-    const SdistRequest request{spec.location};
-    return pin_archive(choose_sdist(request, files_on_index(request.project, store)), store);
+    return pin_archive(find_sdist(spec.location, store.http()), store);
   }
   const auto name = parse_url(spec.location).value_or(Url{.path = debian_path(spec.location).value_or("")}).file_name();
   return pin_archive({name.empty() ? "archive" : name, spec.location, spec.sha256}, store);

@@ -9,6 +9,7 @@
 
 #include "data/data.hpp"
 #include "dockerfile/lists.hpp"
+#include "packages/wheels.hpp"
 #include "report/error.hpp"
 #include "text/text.hpp"
 
@@ -66,8 +67,8 @@ std::string write_script(const std::string& name) {
 Run pip_install(const std::string& program, const Pins& pins, const Words& requirements) {
   auto command = program + " --no-cache-dir";
   const auto wanted = pins.empty() ? requirements : text::split(requirement_list(pins), "\n");
-  if (std::string flavour; RE2::PartialMatch(text::join(wanted, "\n"), R"((?m)^torch==\S+\+(cu\d+|cpu))", &flavour)) {
-    command += fmt::format(R"( --extra-index-url "${{TORCH_INDEX:-https://download.pytorch.org/whl}}/{}")", flavour);
+  if (const auto flavour = flavour_on_torch_index(wanted)) {
+    command += fmt::format(R"( --extra-index-url "${{TORCH_INDEX:-{}}}/{}")", torch_index, *flavour);
   }
   if (!pins.empty()) {
     return {{pip_secret}, {write_lines(wanted, "/tmp/pins"), command + " --no-deps --require-hashes -r /tmp/pins"}};

@@ -26,6 +26,18 @@ TEST_CASE_METHOD(test::Client, "the settings are pip's own, from its files and i
   CHECK(test::id_of([] { std::ignore = pip_settings(); }) == "pip-missing");
 }
 
+TEST_CASE_METHOD(test::Client, "an index that pip trusts is listed, and its files can then be fetched") {
+  const test::Server server{"web_server.py", true};
+  server.put("/simple/a/index.html", R"(<a href="/a-1.zip">x</a><a href="/a-2.zip">x</a>)");
+  server.put("/a-1.zip", "one");
+  PipSettings settings{{server.url("/simple")}};
+  CHECK(test::id_of([&] { std::ignore = project_files("a", settings, store.http()); }) == "network-error");
+  settings.trusted_hosts = {server.host};
+  const auto urls = urls_of("a-1.zip", project_files("a", settings, store.http()));
+  CHECK(urls == Strings{server.url("/a-1.zip")});
+  CHECK(read_file(store.fetch({"a", sha256("one"), urls})) == "one");
+}
+
 TEST_CASE_METHOD(test::Client, "a project's files come from JSON pages, HTML pages and folders") {
   const test::Server server;
   const auto hash = sha256("x");

@@ -1,9 +1,11 @@
+#include <re2/re2.h>
+
+#include "data/data.hpp"
+#include "files/sha256.hpp"
 #include "packages/pins.hpp"
 #include "packages/system.hpp"
 #include "packages/wheels.hpp"
 #include "support/support.hpp"
-
-#include "files/sha256.hpp"
 
 using namespace cuimg;
 
@@ -13,6 +15,21 @@ TEST_CASE("a recipe's torch is asked for under the name that its index has") {
   CHECK(torch_requirement("2.11.0+cu128") == "torch==2.11.0+cu128");
   CHECK(torch_requirement("2.9.1+cu128", linux_arm64) == "torch==2.9.1+cu128");
   CHECK(torch_requirement("2.4.1") == "torch==2.4.1");
+}
+
+TEST_CASE("only a flavour of torch needs PyTorch's own index") {
+  CHECK(flavour_on_torch_index({"six", "torch==2.11.0+cu128"}) == "cu128");
+  CHECK(flavour_on_torch_index({"torch==2.11.0+cpu --hash=sha256:00", "six"}) == "cpu");
+  CHECK_FALSE(flavour_on_torch_index({"torch==2.11.0", "torchvision==0.26.0+cu128"}));
+}
+
+TEST_CASE("hosts of both kinds resolve with the same releases") {
+  const auto releases = [](std::string_view file) {
+    std::string text{data::read(file)};
+    RE2::GlobalReplace(&text, "#.*| --hash.*", "");
+    return text;
+  };
+  CHECK(releases("lib/packages/data/tools-arm64.txt") == releases("lib/packages/data/tools.txt"));
 }
 
 TEST_CASE("a Debian package that has left the mirror is sought at the snapshot service") {
