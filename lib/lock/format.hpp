@@ -18,8 +18,7 @@ using CellLocks = std::map<std::string, Lock>;
 // Format 2, which holds the source and each distinct set of packages once; or format 1 if there is no matrix.
 [[nodiscard]] std::string to_yaml(const CellLocks& cells);
 
-// Both throw `invalid-lock` for anything but a whole lock of a known format. parse_lock() gives the first cell's.
+// Throws `invalid-lock` for anything but a whole lock of a known format.
 [[nodiscard]] CellLocks parse_cell_locks(const std::string& text, const fs::path& file);
-[[nodiscard]] Lock parse_lock(const std::string& text, const fs::path& file);
 
 }  // namespace cuimg

@@ -93,19 +93,6 @@ std::vector<Recipe> cells_of(const std::vector<Combination>& combinations, const
   return cells;
 }
 
-Recipe only_recipe(std::vector<Recipe> cells) {
-  auto& first = cells.front();
-  if (!first.cell.empty()) {
-    throw Error{ExitCode::bad_input,
-                {.id = "invalid-recipe",
-                 .message = "this command takes a recipe with no matrix",
-                 .fix = "write the cell as a recipe of its own",
-                 .file = first.file,
-                 .line = first.line_of("matrix")}};
-  }
-  return std::move(first);
-}
-
 }  // namespace
 
 std::vector<Recipe> parse_recipes(std::string_view text, const fs::path& file) {
@@ -156,8 +143,18 @@ std::vector<Recipe> load_recipes(const fs::path& file) {
   return parse_recipes(text, file);
 }
 
-Recipe parse_recipe(std::string_view text, const fs::path& file) { return only_recipe(parse_recipes(text, file)); }
-
-Recipe load_recipe(const fs::path& file) { return only_recipe(load_recipes(file)); }
+Recipe parse_recipe(std::string_view text, const fs::path& file) {
+  auto cells = parse_recipes(text, file);
+  auto& first = cells.front();
+  if (!first.cell.empty()) {
+    throw Error{ExitCode::bad_input,
+                {.id = "invalid-recipe",
+                 .message = "this command takes a recipe with no matrix",
+                 .fix = "write the cell as a recipe of its own",
+                 .file = first.file,
+                 .line = first.line_of("matrix")}};
+  }
+  return std::move(first);
+}
 
 }  // namespace cuimg

@@ -98,7 +98,6 @@ void at_line(const Recipe& recipe, const std::string& key, const std::function<v
 [[nodiscard]] std::vector<Recipe> parse_recipes(std::string_view text, const std::filesystem::path& file);
 
 // The same, for a text that has no matrix.
-[[nodiscard]] Recipe load_recipe(const std::filesystem::path& file);
 [[nodiscard]] Recipe parse_recipe(std::string_view text, const std::filesystem::path& file);
 
 }  // namespace cuimg

@@ -14,4 +14,4 @@ foreach(reader IN ITEMS recipe lock fatbin nvcc log)
 endforeach()
 
 # The lock's library would bring git and HTTP along, which take longer to compile than all the readers.
-target_sources(fuzz_lock PRIVATE ${PROJECT_SOURCE_DIR}/lib/lock/format.cpp)
+target_sources(fuzz_lock PRIVATE ${PROJECT_SOURCE_DIR}/lib/lock/read.cpp ${PROJECT_SOURCE_DIR}/lib/lock/write.cpp)

@@ -37,7 +37,7 @@ struct Init {
     CAPTURE(result.text);
     CHECK(!has_error(result.findings));
     CHECK(read_file(request.file) == result.text);
-    return load_recipe(request.file);
+    return load_recipes(request.file).front();
   }
 
   Error failure() {

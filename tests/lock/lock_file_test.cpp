@@ -31,7 +31,7 @@ TEST_CASE("a lock of format 2 gives each cell back whole, and holds a shared set
   for (const auto& [name, lock] : cells) {
     CHECK(to_yaml(read.at(name)) == to_yaml(lock));
   }
-  const auto alone = parse_lock(to_yaml(read.at("arm64_py3.11")), "a.lock");
+  const auto alone = parse_cell_locks(to_yaml(read.at("arm64_py3.11")), "a.lock").at("");
   CHECK(alone.nightly == "20260102");
   CHECK(alone.platform == linux_arm64);
 }

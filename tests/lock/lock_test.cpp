@@ -12,7 +12,7 @@ TEST_CASE("a lock of format 1 reads back whole, however it was saved") {
   test::check_golden("tests/lock/format-1.lock", text);
   for (const auto& saved : {text, std::string{text::trim(text)}, text + "# reviewed\n",
                             "\xEF\xBB\xBF" + text::replace_all(text, "\n", "\r\n")}) {
-    const auto read = parse_lock(saved, "a.lock");
+    const auto read = parse_cell_locks(saved, "a.lock").at("");
     CHECK(read.packages == lock.packages);
     CHECK(read.source == lock.source);
     CHECK(to_yaml(read) == text);
@@ -24,7 +24,7 @@ TEST_CASE("a lock of format 1 reads back whole, however it was saved") {
 TEST_CASE("a lock cut at any byte is refused") {
   const auto text = to_yaml(test::sample_lock());
   for (std::size_t size = 0; size < text::trim(text).size(); ++size) {
-    const auto error = test::error_of([&] { std::ignore = parse_lock(text.substr(0, size), "a.lock"); });
+    const auto error = test::error_of([&] { std::ignore = parse_cell_locks(text.substr(0, size), "a.lock"); });
     REQUIRE(error.finding().id == "invalid-lock");
     REQUIRE(error.code() == ExitCode::bad_input);
   }
@@ -41,7 +41,7 @@ TEST_CASE("a lock that was edited into something else is refused at its line") {
       {"source:\n", "<<<<<<< HEAD\nsource:\n", "merge conflict"},
   }));
   const auto text = text::replace_all(to_yaml(test::sample_lock()), from, to);
-  const auto error = test::error_of([&] { std::ignore = parse_lock(text, "a.lock"); });
+  const auto error = test::error_of([&] { std::ignore = parse_cell_locks(text, "a.lock"); });
   CHECK_THAT(error.what(), Catch::Contains(words));
   CHECK(error.finding().line > 1);
 }

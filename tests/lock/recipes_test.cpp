@@ -14,10 +14,10 @@ TEST_CASE("each recipe for a real project on an assembled base has its lock") {
       continue;
     }
     CAPTURE(file.path());
-    const auto recipe = load_recipe(file);
+    const auto recipe = load_recipes(file).front();
     CHECK(!recipe.smoke_script.empty());
     if (find_base_definition(recipe.base) != nullptr && recipe.source.kind != SourceSpec::Kind::path) {
-      CHECK(parse_lock(read_file(lock_path(file)), lock_path(file)).recipe == checksum(recipe));
+      CHECK(parse_cell_locks(read_file(lock_path(file)), lock_path(file)).at(recipe.cell).recipe == checksum(recipe));
       ++locked;
     }
   }

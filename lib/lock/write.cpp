@@ -1,0 +1,141 @@
+#include <fmt/core.h>
+#include <re2/re2.h>
+#include <yaml-cpp/yaml.h>
+
+#include "files/sha256.hpp"
+#include "lock/fields.hpp"
+#include "lock/format.hpp"
+
+namespace cuimg {
+namespace {
+
+using namespace lock_fields;
+
+// Anything that YAML 1.1 could take for a number or a date is quoted.
+void write_text(YAML::Emitter& out, const std::string& key, const std::string& value) {
+  static const RE2 numeric{R"([\d.:_e+-]+)"};
+  if (!value.empty()) {
+    out << key << (RE2::FullMatch(value, numeric) ? YAML::DoubleQuoted : YAML::Auto) << value;
+  }
+}
+
+template <typename Record>
+void write_fields(YAML::Emitter& out, const Record& record, const auto& fields) {
+  for (const Field<Record>& field : fields) {
+    write_text(out, field.key, record.*field.member);
+  }
+}
+
+void write_image(YAML::Emitter& out, const char* key, const ImagePin& image) {
+  out << key << YAML::BeginMap;
+  write_fields(out, image.facts, fact_fields);
+  write_text(out, "flavour", flavours.at(static_cast<std::size_t>(image.facts.flavour)));
+  write_fields(out, image, image_fields);
+  out << YAML::EndMap;
+}
+
+void write_hashes(YAML::Emitter& out, const char* key, const std::map<std::string, std::string>& hashes) {
+  if (!hashes.empty()) {
+    out << key << hashes;
+  }
+}
+
+void write_images(YAML::Emitter& out, const Lock& lock) {
+  write_text(out, "recipe", lock.recipe);
+  write_text(out, "platform", lock.platform == linux_amd64 ? "" : std::string{lock.platform.name});
+  write_image(out, "base", lock.base);
+  if (lock.runtime) {
+    write_image(out, "runtime", *lock.runtime);
+  }
+}
+
+void write_source(YAML::Emitter& out, const Lock& lock) {
+  out << "source" << YAML::BeginMap << "name" << lock.source_name;
+  write_fields(out, lock.source, source_fields);
+  out << "time" << lock.source.time;
+  if (!lock.source.submodules.empty()) {
+    out << "submodules" << YAML::BeginSeq;
+    for (const auto& submodule : lock.source.submodules) {
+      out << YAML::Flow << YAML::BeginMap;
+      write_fields(out, submodule, submodule_fields);
+      out << YAML::EndMap;
+    }
+    out << YAML::EndSeq;
+  }
+  out << YAML::EndMap;
+  write_text(out, "nightly", lock.nightly);
+  write_hashes(out, "patches", lock.patches);
+}
+
+void write_set(YAML::Emitter& out, const PinSet& set) {
+  out << YAML::BeginMap << "wanted" << set.wanted;
+  write_text(out, "date", set.date);
+  out << "pins" << (set.pins.empty() ? YAML::Flow : YAML::Block) << YAML::BeginSeq;
+  for (const auto& pin : set.pins) {
+    out << YAML::Flow << YAML::BeginMap;
+    write_fields(out, pin, pin_fields);
+    out << "size" << pin.size << YAML::EndMap;
+  }
+  out << YAML::EndSeq << YAML::EndMap;
+}
+
+// From the content, so that a change to one cell renames no other's sets.
+std::string set_id(const std::string& name, const PinSet& set) {
+  Sha256 hash;
+  for (const auto& line : set.wanted) {
+    hash.update(line + "\n");
+  }
+  hash.update(set.date);
+  for (const auto& pin : set.pins) {
+    hash.update(pin.file);
+    hash.update(pin.sha256);
+  }
+  return fmt::format("{}-{:.12}", name, hash.hex());
+}
+
+std::string framed(const YAML::Emitter& out) {
+  return fmt::format("# Written by `cuimg lock`. Commit it; move pins with `cuimg lock --update`.\n{}\nend: lock\n",
+                     out.c_str());
+}
+
+}  // namespace
+
+std::string to_yaml(const Lock& lock) {
+  YAML::Emitter out;
+  out << YAML::BeginMap << "format" << single_format;
+  write_images(out, lock);
+  write_source(out, lock);
+  write_hashes(out, "downloads", lock.downloads);
+  out << "packages" << YAML::BeginMap;
+  for (const auto& [name, set] : lock.packages) {
+    write_set(out << name, set);
+  }
+  return framed(out << YAML::EndMap << YAML::EndMap);
+}
+
+std::string to_yaml(const CellLocks& cells) {
+  if (cells.contains("")) {
+    return to_yaml(cells.at(""));
+  }
+  YAML::Emitter out;
+  out << YAML::BeginMap << "format" << matrix_format;
+  write_source(out, cells.begin()->second);
+  std::map<std::string, const PinSet*> sets;
+  out << "cells" << YAML::BeginMap;
+  for (const auto& [cell, lock] : cells) {
+    write_images(out << cell << YAML::BeginMap, lock);
+    write_hashes(out, "downloads", lock.downloads);
+    out << "packages" << YAML::BeginMap;
+    for (const auto& [name, set] : lock.packages) {
+      out << name << sets.emplace(set_id(name, set), &set).first->first;
+    }
+    out << YAML::EndMap << YAML::EndMap;
+  }
+  out << YAML::EndMap << "sets" << YAML::BeginMap;
+  for (const auto& [id, set] : sets) {
+    write_set(out << id, *set);
+  }
+  return framed(out << YAML::EndMap << YAML::EndMap);
+}
+
+}  // namespace cuimg
