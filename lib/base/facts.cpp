@@ -150,15 +150,16 @@ Flavour flavour_of(const Settings& env) {
   return env.contains("NV_CUDA_CUDART_VERSION") ? Flavour::base : Flavour::unknown;
 }
 
-void overrule(std::string& fact, const std::string& value) {
-  if (!value.empty()) {
+// An image may put anything into a variable, and a lock holds only versions.
+void overrule(std::string& fact, const std::string& value, const char* version_pattern) {
+  if (RE2::FullMatch(value, version_pattern)) {
     fact = value;
   }
 }
 
 void apply_config(BaseFacts& facts, const Settings& env, const Settings& labels) {
-  overrule(facts.cuda, lookup(env, "CUDA_VERSION"));
-  overrule(facts.torch, lookup(env, "PYTORCH_VERSION"));
+  overrule(facts.cuda, lookup(env, "CUDA_VERSION"), R"(\d[\w.]*)");
+  overrule(facts.torch, lookup(env, "PYTORCH_VERSION"), R"(\d[\w.+-]*)");
   if (const auto python = parse_version(lookup(env, "PYTHON_VERSION"))) {
     facts.python = to_string(*python);
   }

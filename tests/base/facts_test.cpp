@@ -49,6 +49,13 @@ TEST_CASE("an image's own config overrules its tag") {
   CHECK(base_facts("own", {}, {{"org.opencontainers.image.version", "3.1"}}).distro.empty());
 }
 
+TEST_CASE("a variable that holds no version overrules nothing") {
+  const auto facts = base_facts("pytorch/pytorch:2.4.0-cuda12.1-cudnn9-devel",
+                                {{"CUDA_VERSION", "12-1"}, {"PYTORCH_VERSION", "release/2.4"}});
+  CHECK(facts.cuda == "12.1");
+  CHECK(facts.torch == "2.4.0");
+}
+
 TEST_CASE("only a family known to have one gives a runtime sibling") {
   CHECK(runtime_sibling("my-devel.test/nvidia/cuda:13.0.1-devel-ubi9@sha256:00") ==
         "my-devel.test/nvidia/cuda:13.0.1-runtime-ubi9");
