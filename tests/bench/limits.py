@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures cuimg on each kind of input at its usual size, and at ten times that.
+"""Measures cuimg on each kind of input at its usual size and at ten times that, and prints the table of docs/limits.md.
 
 Usage: tests/bench/limits.py [PROGRAM]
 """
@@ -65,7 +65,7 @@ def submodules(folder: Path, count: int, host: str) -> None:
     for number in range(count):
         git(folder, "clone", "-q", "source", f"sub{number}")
         git(folder / "source", "submodule", "add", "-q", f"../sub{number}")
-    commit(folder / "source")
+    git(folder / "source", "commit", "-qm", "submodules")
     set_keys(folder, source={"git": str(folder / "source")})
 
 
@@ -86,7 +86,7 @@ CASES = [
     ("a folder, in files", files, 1000),
     ("an archive, in files", archive, 1000),
     ("a git commit, in files", repository, 1000),
-    ("submodules", submodules, 4),
+    ("a git commit, in submodules", submodules, 4),
     ("an image's config, in KB", registry, 40),
 ]
 

@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import json
+import subprocess
 import tarfile
 import zipfile
 
@@ -112,7 +113,34 @@ def test_a_folder_and_a_patch(refusal, tmp_path):
     assert "64 MiB" in refusal()
 
 
-def test_submodules(refusal, tmp_path):
+def tree_of(folder, entries):
+    """Each entry is a line of `git ls-tree`."""
+    return subprocess.check_output(
+        ["git", "-C", folder, "mktree", "--missing"], input="".join(entries), text=True
+    ).strip()
+
+
+def use_tree(folder, tree):
+    set_keys(folder, source={"git": ".", "ref": git(folder, "commit-tree", "-m", "large", tree)})
+
+
+def test_a_commits_entries(refusal, tmp_path):
+    commit(tmp_path)
+    blob = git(tmp_path, "rev-parse", "HEAD:recipe.yaml")
+    files = tree_of(tmp_path, (f"100644 blob {blob}\t{n}\n" for n in range(1000)))
+    use_tree(tmp_path, tree_of(tmp_path, (f"040000 tree {files}\t{n}\n" for n in range(1000))))
+    assert "1000000 files" in refusal()
+
+
+def test_the_number_of_submodules(refusal, tmp_path):
+    head, names = commit(tmp_path), range(1001)
+    (tmp_path / "modules").write_text("".join(f'[submodule "{n}"]\npath = {n}\nurl = ./\n' for n in names))
+    modules = f"100644 blob {git(tmp_path, 'hash-object', '-w', 'modules')}\t.gitmodules\n"
+    use_tree(tmp_path, tree_of(tmp_path, [modules, *(f"160000 commit {head}\t{n}\n" for n in names)]))
+    assert "1000 submodules" in refusal()
+
+
+def test_the_depth_of_submodules(refusal, tmp_path):
     below = None
     for depth in range(10):
         folder = tmp_path / f"level{depth}"
@@ -132,10 +160,12 @@ def test_submodules(refusal, tmp_path):
         ({"base": "HOST/a:1"}, "/v2/a/manifests/1", "endless", "4 MiB"),
         ({"source": {"pypi": "a"}}, "/simple/a/", "endless", "64 MiB"),
         ({"source": {"git": "http://HOST/a"}}, "/a/info/refs", "endless", "256 MiB"),
+        ({"source": {"git": "http://HOST/.git"}}, "/.git/git-upload-pack", "huge", "16.0 GiB"),
         ({"downloads": {"url": "http://HOST/a", "to": "a"}}, "/a", "huge", "16.0 GiB"),
     ],
 )
 def test_a_servers_reply(refusal, tmp_path, keys, path, fault, words):
+    commit(tmp_path)
     (tmp_path / "faults").write_text(f"{path} {fault}\n")
     with server("web_server.py", tmp_path) as web:
         host = f"127.0.0.1:{web['port']}"
@@ -147,6 +177,27 @@ def test_a_wheels_metadata(refusal, tmp_path):
     with zipfile.ZipFile(tmp_path / "a-1-py3-none-any.whl", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as wheel:
         wheel.writestr("a-1.dist-info/METADATA", bytes(65 << 20))
     assert "64 MiB" in refusal("audit", "a-1-py3-none-any.whl")
+
+
+@pytest.mark.long
+def test_a_wheels_entries(refusal, tmp_path):
+    with zipfile.ZipFile(tmp_path / "a-1-py3-none-any.whl", "w") as wheel:
+        for number in range(500_001):
+            wheel.writestr(f"a/{number}", "")
+    assert "500000 entries" in refusal("audit", "a-1-py3-none-any.whl")
+
+
+def test_the_metadata_of_a_wheel_to_publish(refusal, tmp_path):
+    with zipfile.ZipFile(tmp_path / "a-1-py3-none-any.whl", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as wheel:
+        wheel.writestr("a-1.dist-info/METADATA", "Name: a\nVersion: 1\n\n" + "x" * (16 << 20))
+    assert "16 MiB" in refusal("publish", ".", "--to", "index", "--allow-unverified")
+
+
+def test_a_workflows_jobs(refusal, tmp_path):
+    set_keys(tmp_path, matrix={"jobs": [*range(1, 130)]})
+    (tmp_path / "get.sh").write_text("")
+    night = ["recipe.yaml", "--to=index", "--allow-unverified", "--shared-cache=/srv/cache", "--shards=2"]
+    assert "258 jobs" in refusal("workflow", *night, "--setup=get.sh")
 
 
 def test_a_wheels_size(refusal, tmp_path):
