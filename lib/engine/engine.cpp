@@ -10,6 +10,7 @@
 #include "engine/rootless.hpp"
 #include "engine/stage_images.hpp"
 #include "engine/working_containers.hpp"
+#include "fetch/archive.hpp"
 #include "oci/reference.hpp"
 #include "payload/launcher.hpp"
 #include "process/disk_full.hpp"
@@ -22,7 +23,7 @@ namespace {
 const std::vector<std::string> engine_names{"buildah", "podman", "docker"};
 
 // Every layer gets this time (1980), not the source's, so that recipes can share the large layer of torch.
-constexpr auto layer_time = "315532800";
+constexpr auto layer_time = earliest_zip_time;
 constexpr std::size_t output_kept = 1 << 14;
 
 // Why a pull failed, by the words of the engines and of Go's network library. The first that fits counts.
@@ -145,8 +146,8 @@ std::vector<std::string> Engine::build_arguments(const BuildRequest& request, co
       }
     }
   } else {
-    add({"--log-level=debug", "--force-rm", "--pull=never", "--identity-label=false", "--timestamp", layer_time,
-         fmt::format("--layers={}", request.reuse_layers && request.keep_layers),
+    add({"--log-level=debug", "--force-rm", "--pull=never", "--identity-label=false", "--timestamp",
+         std::to_string(layer_time), fmt::format("--layers={}", request.reuse_layers && request.keep_layers),
          fmt::format("--http-proxy={}", request.network)});
   }
   if (!request.reuse_layers) {

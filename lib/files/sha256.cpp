@@ -1,9 +1,10 @@
 #include "files/sha256.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <openssl/evp.h>
 
 #include <fstream>
+#include <span>
 
 #include "files/files.hpp"
 
@@ -22,11 +23,8 @@ std::string Sha256::bytes() {
 }
 
 std::string Sha256::hex() {
-  std::string result;
-  for (const unsigned char byte : bytes()) {
-    result += fmt::format("{:02x}", byte);
-  }
-  return result;
+  const auto digest = bytes();
+  return fmt::format("{:02x}", fmt::join(std::as_bytes(std::span{digest}), ""));
 }
 
 std::string sha256(std::string_view bytes) {

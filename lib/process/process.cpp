@@ -13,6 +13,7 @@
 #include <cstring>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 #include "process/disk_full.hpp"
 #include "process/interrupt.hpp"
@@ -138,6 +139,27 @@ int spawn(pid_t& id, const Invocation& invocation, const std::array<int, 3>& str
   return error;
 }
 
+// Adds what each pipe has to its output, and closes one that is at its end. False if neither had anything to tell.
+bool read_ready(std::array<Pipe, 2>& pipes, std::array<std::string, 2>& output, bool waits) {
+  std::array<pollfd, 2> polls{{{pipes[0].reader.get(), POLLIN, 0}, {pipes[1].reader.get(), POLLIN, 0}}};
+  const int milliseconds = polls[0].fd >= 0 || polls[1].fd >= 0 ? 100 : 1;
+  if (poll(polls.data(), polls.size(), waits ? milliseconds : 0) <= 0) {
+    return false;
+  }
+  std::array<char, 1 << 16> block;
+  for (std::size_t i = 0; i < polls.size(); ++i) {
+    if (polls[i].revents == 0) {
+      continue;
+    }
+    if (const auto count = read(polls[i].fd, block.data(), block.size()); count > 0) {
+      output[i].append(block.data(), count);
+    } else {
+      pipes[i].reader.close();
+    }
+  }
+  return true;
+}
+
 void hand_on_lines(std::string& pending, bool at_end, const std::function<void(std::string_view)>& on_line) {
   std::size_t start = 0;
   for (auto end = pending.find('\n'); end != pending.npos; end = pending.find('\n', start)) {
@@ -168,29 +190,16 @@ Outcome run(const Invocation& invocation) {
   pipes[1].writer.close();
 
   std::array<std::string, 2> output;
-  std::array<char, 1 << 16> block;
+  // A daemon that the program left behind may hold the pipes open, so its exit decides, not their end.
   for (bool ended = false;;) {
     if (!invocation.cleans_up) {
       throw_if_interrupted();
     }
-    std::array<pollfd, 2> waits{{{pipes[0].reader.get(), POLLIN, 0}, {pipes[1].reader.get(), POLLIN, 0}}};
-    const bool streams_open = waits[0].fd >= 0 || waits[1].fd >= 0;
-    // A daemon that the program left behind may hold the pipes open, so its exit decides, not their end.
-    if (poll(waits.data(), waits.size(), ended ? 0 : streams_open ? 100 : 1) <= 0) {
+    if (!read_ready(pipes, output, !ended)) {
       if (ended) {
         break;
       }
       ended = child.status().has_value();
-    }
-    for (std::size_t i = 0; i < waits.size(); ++i) {
-      if (waits[i].revents == 0) {
-        continue;
-      }
-      if (const auto count = read(waits[i].fd, block.data(), block.size()); count > 0) {
-        output[i].append(block.data(), count);
-      } else {
-        pipes[i].reader.close();
-      }
     }
     if (invocation.on_line) {
       hand_on_lines(output[0], false, invocation.on_line);
@@ -239,7 +248,8 @@ std::vector<std::string> last_lines(std::string_view output, std::size_t count) 
 
 std::optional<std::filesystem::path> find_program(const std::string& name) {
   for (const auto& folder : text::split(env_var("PATH").value_or(""), ":")) {
-    if (const auto candidate = std::filesystem::path{folder} / name; access(candidate.c_str(), X_OK) == 0) {
+    const auto candidate = std::filesystem::path{folder} / name;
+    if (access(candidate.c_str(), X_OK) == 0 && std::filesystem::is_regular_file(candidate)) {
       return candidate;
     }
   }

@@ -13,7 +13,6 @@
 #include "text/text.hpp"
 
 namespace cuimg {
-
 namespace {
 
 LockFile& open_lock(const fs::path& recipe_file, const LockOptions& options) {

@@ -118,6 +118,25 @@ void read_files(const Part& part, const Mirror& mirror, const std::vector<Entry>
   }
 }
 
+void write_files(const Part& part, const Mirror& mirror, const std::vector<Entry>& entries, Store& store,
+                 const TreeWriter& tree) {
+  read_files(part, mirror, entries, store, [&](const Entry& entry, std::string_view content, const auto& stored) {
+    const auto name = part.path / entry.path;
+    if (entry.mode == GIT_FILEMODE_LINK) {
+      tree.link(name, std::string{content});
+    } else if (stored) {
+      tree.copy(name, *stored, entry.mode == GIT_FILEMODE_BLOB_EXECUTABLE);
+    } else {
+      tree.file(name, content, entry.mode == GIT_FILEMODE_BLOB_EXECUTABLE);
+    }
+  });
+  for (const auto& entry : entries) {
+    if (entry.mode == GIT_FILEMODE_COMMIT) {
+      tree.folder(part.path / entry.path);
+    }
+  }
+}
+
 std::optional<Tag> tag_for(const std::string& ref, const std::string& commit, Mirror& mirror) {
   const auto name = ref.starts_with("refs/tags/") ? ref : "refs/tags/" + ref;
   const bool names_version = mirror.refs().contains(name) && ref.find_first_of("0123456789") != ref.npos;
@@ -148,30 +167,16 @@ SourcePin pin(const SourceSpec& spec, Store& store) {
 
 void export_commit(const SourceSpec& spec, const SourcePin& pin, Store& store, const fs::path& target) {
   const TreeWriter tree{target};
-  walk(
-      spec.location, pin.commit, store, [&](const Part& part, const Mirror& mirror, const std::vector<Entry>& entries) {
-        const auto tag =
-            part.depth == 0 && !pin.tag.empty() ? std::optional{Tag{pin.tag, pin.tag_commit}} : std::nullopt;
-        // First, since the index refuses a commit with a path into .git.
-        tree.folder(part.path);
-        write_git_folder({mirror.repository(), History{mirror.repository(), part.commit}, tag, entries},
-                         tree.locate(part.path));
-        read_files(part, mirror, entries, store, [&](const Entry& entry, std::string_view content, const auto& stored) {
-          const auto name = part.path / entry.path;
-          if (entry.mode == GIT_FILEMODE_LINK) {
-            tree.link(name, std::string{content});
-          } else if (stored) {
-            tree.copy(name, *stored, entry.mode == GIT_FILEMODE_BLOB_EXECUTABLE);
-          } else {
-            tree.file(name, content, entry.mode == GIT_FILEMODE_BLOB_EXECUTABLE);
-          }
-        });
-        for (const auto& entry : entries) {
-          if (entry.mode == GIT_FILEMODE_COMMIT) {
-            tree.folder(part.path / entry.path);
-          }
-        }
-      });
+  const auto tag = pin.tag.empty() ? std::nullopt : std::optional{Tag{pin.tag, pin.tag_commit}};
+  walk(spec.location, pin.commit, store,
+       [&](const Part& part, const Mirror& mirror, const std::vector<Entry>& entries) {
+         // First, since the index refuses a commit with a path into .git.
+         tree.folder(part.path);
+         const History history{mirror.repository(), part.commit};
+         write_git_folder({mirror.repository(), history, part.depth == 0 ? tag : std::nullopt, entries},
+                          tree.locate(part.path));
+         write_files(part, mirror, entries, store, tree);
+       });
 }
 
 std::vector<fs::path> cached_paths(const SourceSpec& spec, const SourcePin& pin, Store& store) {

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::uint64_t largest_ignore_file = 16 << 20;
 
-}
+}  // namespace
 
 WorkTree::WorkTree(Repository repository, fs::path root)
     : m_repository{std::move(repository)}, m_root{std::move(root)} {

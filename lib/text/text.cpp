@@ -1,6 +1,6 @@
 #include "text/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -61,11 +61,7 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 }
 
 std::string join(const std::vector<std::string>& pieces, std::string_view separator) {
-  std::string result;
-  for (const auto& piece : pieces) {
-    result.append(&piece == pieces.data() ? "" : separator).append(piece);
-  }
-  return result;
+  return fmt::format("{}", fmt::join(pieces, separator));
 }
 
 std::optional<std::uint64_t> to_number(std::string_view text) {

@@ -24,6 +24,14 @@ TEST_CASE("a missing program could not be tried") {
   CHECK(test::error_of([] { run_checked({.argv = {"cuimg-no-such-program"}}, "x"); }).code() == ExitCode::unavailable);
 }
 
+TEST_CASE("a folder of a program's name is not that program") {
+  const TempDir folder;
+  fs::create_directories(folder / "first/tool");
+  write_file(folder / "second/tool", "", true);
+  const test::ScopedEnv path{"PATH", (folder / "first").string() + ":" + (folder / "second").string()};
+  CHECK(find_program("tool") == folder / "second/tool");
+}
+
 TEST_CASE("an exception in the reader ends the program") {
   pid_t id = 0;
   const auto stop = [&](std::string_view line) {
