@@ -1,1 +1,1 @@
-cuimg_library(explain cuimg_data cuimg_files cuimg_report cuimg_text re2 yaml-cpp)
+cuimg_library(explain cuimg_data cuimg_report cuimg_text re2 yaml-cpp)

@@ -61,8 +61,6 @@ LogReader::LogReader(const std::filesystem::path& log, const Rules& rules)
   m_block.text = "\n";
 }
 
-LogReader::~LogReader() = default;
-
 bool LogReader::advance() {
   const auto held = m_unread.size();
   m_unread.resize(held + block_size);

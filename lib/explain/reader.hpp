@@ -30,7 +30,6 @@ struct Block {
 class LogReader {
 public:
   LogReader(const std::filesystem::path& log, const Rules& rules);
-  ~LogReader();
 
   // Moves to the next block. False at the end of the log.
   bool advance();

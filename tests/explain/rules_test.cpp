@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "cuda/compatibility.hpp"
 #include "data/data.hpp"
 #include "explain/wording.hpp"
 #include "support/support.hpp"
@@ -75,6 +76,25 @@ TEST_CASE("every rule has a listed id, known facts, and the values that its text
     for (const auto& names : {rule->needs, rule->unless}) {
       CHECK(std::ranges::all_of(names, [&](const auto& name) { return facts.contains(name); }));
     }
+  }
+}
+
+TEST_CASE("the toolkits that a fix names are those of the preflight's table") {
+  const auto rules = load_rules();
+  std::map<std::string, std::vector<const Toolkit*>> by_target;
+  for (const auto& toolkit : toolkits()) {
+    for (const auto& target : toolkit.targets) {
+      by_target[target].push_back(&toolkit);
+    }
+  }
+  const auto unless_it_is = [](const Toolkit* toolkit, const Toolkit& end_of_table) {
+    return toolkit == &end_of_table ? "" : to_string(toolkit->version);
+  };
+  for (const auto& [target, having] : by_target) {
+    INFO(target);
+    const Values values{{"arch", target}};
+    CHECK(fill("<<{arch|first_cuda}>>", values, rules) == unless_it_is(having.front(), toolkits().front()));
+    CHECK(fill("<<{arch|last_cuda}>>", values, rules) == unless_it_is(having.back(), toolkits().back()));
   }
 }
 

@@ -3,7 +3,7 @@ set(recipe_links cuimg_recipe)
 set(lock_links cuimg_recipe)
 set(fatbin_links cuimg_wheel)
 set(nvcc_links cuimg_nvcc cuimg_files)
-set(log_links cuimg_explain)
+set(log_links cuimg_explain cuimg_files)
 
 add_custom_target(fuzzers)
 foreach(reader IN ITEMS recipe lock fatbin nvcc log)

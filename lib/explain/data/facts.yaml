@@ -62,7 +62,7 @@ url: |
   \b(?:curl|wget|git'?,? '?clone)\b[^\n]*?(?P<url>https?://[^\s"\x27`<>)]*\w)
   (?:Downloading|src=)'?\n'?(?P<url>https?://[^\s"\x27`<>)]*\w)
 host: |
-  HTTPS?ConnectionPool\(host='(?P<host>[\w.-]+)', port=\d+\): Max retries exceeded with url: (?P<url_path>\S+)
+  HTTPS?ConnectionPool\(host='(?P<host>[\w.-]+)', port=\d+\): Max retries exceeded with url
   resolve host(?: address)?:? '?(?P<host>[\w-]+\.[\w.-]*\w)
 prebuilt_wheel: |
   Guessing wheel URL|(?:Downloading|Fetching) (?:a )?(?:pre-?built|pre-?compiled) wheel|wheel_url\b

@@ -61,17 +61,15 @@ tool_package:
   ninja(?:-build)?: ninja-build
   (?:.*-)?(?:[cg]\+\+|cc1plus|cxx): g++
   (?:.*-)?g?cc|c: gcc
-  protobuf_protoc: protobuf-compiler
+  protoc|protobuf(?:_protoc)?: protobuf-compiler
   (?:.*-)?(?:ld|as|ar|strip): binutils
   g?make: make
-  protoc: protobuf-compiler
   pkgconfig: pkg-config
   mpi(?:cc|cxx|c\+\+|run): libopenmpi-dev
   cargo|rustc|rust: cargo
   autoreconf: autoconf
   aclocal: automake
   libtoolize: libtool
-  protobuf: protobuf-compiler
   python: python-is-python3
   pip3?: python3-pip
   (.+): \1
@@ -131,7 +129,7 @@ torch_replacement:
   THCudaMalloc|THCudaFree: use c10::cuda::CUDACachingAllocator
   THCState|getTHCState|lazyInitCUDA: drop the THCState
 
-# The first CUDA release that compiles for a target, and the last.
+# The first CUDA release that compiles for a target, and the last. A test holds them to lib/cuda/data/toolkits.yaml.
 first_cuda:
   '80': '11.0'
   '86': '11.1'
@@ -139,8 +137,9 @@ first_cuda:
   89|90: '11.8'
   90a: '12.0'
   (?:100|101|120)a?: '12.8'
-  (?:103|121)a?|1[02]\df: '12.9'
+  (?:103|121)a?|10[013]f|12[01]f: '12.9'
   88|110[af]?: '13.0'
+  107[af]?: '13.4'
 last_cuda:
   2\d: '8.0'
   3[02]: '10.2'
