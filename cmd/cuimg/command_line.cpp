@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include "report/bad_usage.hpp"
 #include "report/version.hpp"
 #include "text/text.hpp"
 
@@ -136,19 +137,19 @@ Command* CommandLine::parse() {
 
 Error CommandLine::usage_error(const std::string& complaint) const {
   if (const auto named = m_app->get_subcommands(); !named.empty()) {
-    return {ExitCode::bad_input, "bad-usage", complaint, fmt::format("see `cuimg {} --help`", named[0]->get_name())};
+    return bad_usage(complaint, fmt::format("see `cuimg {} --help`", named[0]->get_name()));
   }
   const auto unknown = m_app->remaining();
   if (unknown.empty() || unknown.front().starts_with('-')) {
-    return {ExitCode::bad_input, "bad-usage", complaint, "see `cuimg --help`"};
+    return bad_usage(complaint, "see `cuimg --help`");
   }
   std::vector<std::string> names;
   for (const auto& command : m_commands) {
     names.push_back(command->help().name);
   }
   const auto near = text::nearest(unknown.front(), names);
-  return {ExitCode::bad_input, "bad-usage", fmt::format("'{}' is not a command", unknown.front()),
-          near ? fmt::format("write `cuimg {}`", *near) : "see `cuimg --help`"};
+  return bad_usage(fmt::format("'{}' is not a command", unknown.front()),
+                   near ? fmt::format("write `cuimg {}`", *near) : "see `cuimg --help`");
 }
 
 usage::Program CommandLine::describe() const {

@@ -20,7 +20,7 @@ struct OutputFlags {
   bool verbose = false;
 };
 
-// The one definition of the command line, which is parsed by and described from CLI11's.
+// The one definition of the command line, as CLI11 holds it: for parsing, and for describing to the shells and man.
 class CommandLine {
 public:
   explicit CommandLine(std::span<char*> argv = {});

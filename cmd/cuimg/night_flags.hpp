@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cluster/night.hpp"
-#include "workspace_flags.hpp"
+#include "recipe_flags.hpp"
 
 namespace cuimg {
 

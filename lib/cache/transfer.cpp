@@ -49,8 +49,7 @@ void warn_of_images(const std::map<std::string, std::string>& names_by_digest, R
 
 }  // namespace
 
-void export_inputs(const std::vector<Cell>& cells, const WorkspaceOptions& options, Progress& progress,
-                   Report& report) {
+void export_inputs(const Cells& cells, const WorkspaceOptions& options, Progress& progress, Report& report) {
   const auto home = cuimg_home();
   const auto& archive = options.output;
   const auto in_use = use_home(home);

@@ -1,1 +1,1 @@
-cuimg_library(cluster cuimg_nightly re2)
+cuimg_library(cluster cuimg_nightly cuimg_template re2)

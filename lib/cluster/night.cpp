@@ -4,7 +4,11 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <tuple>
 
+#include "cluster/words.hpp"
+#include "report/bad_usage.hpp"
+#include "sharedcache/shared_storage.hpp"
 #include "text/redact.hpp"
 #include "text/text.hpp"
 
@@ -39,10 +43,9 @@ void check_night(const SpreadNight& night, bool has_gpu, const std::string& gpu_
                   "leave it out, and give the jobs CUIMG_PUBLISH_TOKEN or the AWS_* keys");
   }
   check_nightly_options(plan_options(night));
-  require_usage(night.shared_cache.empty() || night.shared_cache.starts_with("s3://") ||
-                    !text::contains(night.shared_cache, "://"),
-                fmt::format("'{}' cannot be a shared cache", night.shared_cache),
-                "name a folder or s3://BUCKET/PREFIX");
+  if (!night.shared_cache.empty()) {
+    std::ignore = parse_cache_place(night.shared_cache);
+  }
   require_usage(shard_count(night) == 1 || !night.shared_cache.empty(),
                 "shards hand over their work through a shared cache", "add --shared-cache");
   require_usage(has_gpu || night.allow_unverified, "with no GPU run, no wheel could be published",
@@ -71,8 +74,6 @@ TemplateValues night_values(const SpreadNight& night) {
           {"publish_flags", choice + option_word("keep", night.keep)},
           {"shards", shard_count(night) > 1 ? std::to_string(shard_count(night)) : ""}};
 }
-
-std::string as_operand(const std::string& path) { return path.starts_with('-') ? "./" + path : path; }
 
 std::vector<PlannedCell> cells_with_work(const nlohmann::ordered_json& cells) {
   std::vector<PlannedCell> work;

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "cluster/template.hpp"
 #include "nightly/options.hpp"
+#include "template/template.hpp"
 
 namespace cuimg {
 
@@ -31,9 +31,6 @@ void check_night(const SpreadNight& night, bool has_gpu, const std::string& gpu_
 
 // `recipes`, `plan_flags`, `build_flags` and `publish_flags` as shell words; `shards` if there are several.
 [[nodiscard]] TemplateValues night_values(const SpreadNight& night);
-
-// A path that no program takes for an option.
-[[nodiscard]] std::string as_operand(const std::string& path);
 
 struct PlannedCell {
   std::string recipe;  // the file

@@ -5,9 +5,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cluster/words.hpp"
 #include "files/sha256.hpp"
 #include "nightly/nightly.hpp"
 #include "process/process.hpp"
+#include "report/bad_usage.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -27,10 +29,8 @@ std::string sbatch_words(const std::string& partition, const std::optional<std::
     words.push_back("--partition=" + partition);
   }
   for (const auto& option : options.value_or(std::vector<std::string>{})) {
-    if (!RE2::FullMatch(option, "[a-z][a-z-]+(=.*)?")) {
-      throw Error{ExitCode::bad_input, "bad-usage", fmt::format("'{}' is not an option of sbatch", option),
-                  "write a long option without its dashes, such as time=4:00:00"};
-    }
+    require_usage(RE2::FullMatch(option, "[a-z][a-z-]+(=.*)?"), fmt::format("'{}' is not an option of sbatch", option),
+                  "write a long option without its dashes, such as time=4:00:00");
     words.push_back("--" + option);
   }
   return shell_words(words);
@@ -57,10 +57,9 @@ TemplateValues slurm_values(const SlurmOptions& options, const std::vector<Plann
 
 void check_slurm_options(const SlurmOptions& options) {
   check_night(options.night, !options.gpu_partition.empty(), "--gpu-partition");
-  if (const auto folder = scripts_folder(options).string(); folder.find_first_of("%\\") != std::string::npos) {
-    throw Error{ExitCode::bad_input, "bad-usage", fmt::format("Slurm would read a pattern into the path {}", folder),
-                "name a folder with -o whose path has no % and no backslash"};
-  }
+  const auto folder = scripts_folder(options).string();
+  require_usage(folder.find_first_of("%\\") == std::string::npos, "Slurm would read a pattern into the path " + folder,
+                "name a folder with -o whose path has no % and no backslash");
   slurm_values(options, {});  // which refuses what it cannot quote
 }
 
@@ -85,7 +84,7 @@ fs::path write_slurm_scripts(const SlurmOptions& options, const std::vector<Plan
   const auto values = slurm_values(options, cells);
   fs::remove_all(folder);
   for (const std::string name : {"build.sh", "smoke.sh", "publish.sh", "submit.sh"}) {
-    write_file(folder / name, fill_template("slurm/" + name + ".in", values), true);
+    write_file(folder / name, fill_template("lib/cluster/data/slurm/" + name + ".in", values), true);
   }
   return folder / "submit.sh";
 }

@@ -16,8 +16,8 @@ struct SlurmOptions {
   std::string output = "nightly";  // the night's folder
   std::string cpu_partition;       // empty for the cluster's default
   std::string gpu_partition;       // empty for no GPU run
-  std::optional<std::vector<std::string>>
-      cpu_options;  // sbatch's long options without their dashes, such as time=4:00:00
+  // sbatch's long options without their dashes, such as time=4:00:00
+  std::optional<std::vector<std::string>> cpu_options;
   std::optional<std::vector<std::string>> gpu_options;
   bool only_write = false;
 };

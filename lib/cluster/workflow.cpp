@@ -7,7 +7,10 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "cluster/words.hpp"
 #include "publish/destination.hpp"
+#include "report/bad_usage.hpp"
+#include "sharedcache/shared_storage.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -19,16 +22,31 @@ constexpr std::size_t most_matrix_jobs = 256;  // GitHub's limit
 
 void require_in_repository(const fs::path& file) {
   if (file.is_absolute() || file.lexically_normal().native().starts_with("../") || !fs::is_regular_file(file)) {
-    throw Error{ExitCode::bad_input, "bad-usage", fmt::format("'{}' is no file below this folder", file.string()),
-                "run this in the repository's root, with relative paths to the recipes and to --setup's script"};
+    throw bad_usage(fmt::format("'{}' is no file below this folder", file.string()),
+                    "run this in the repository's root, with relative paths to the recipes and to --setup's script");
   }
 }
 
 void require_form(const std::string& flag, const std::string& value, const char* pattern, const std::string& example) {
-  if (!RE2::FullMatch(value, pattern)) {
-    throw Error{ExitCode::bad_input, "bad-usage", fmt::format("{} cannot be '{}'", flag, value),
-                fmt::format("write {} {}, say", flag, example)};
+  require_usage(RE2::FullMatch(value, pattern), fmt::format("{} cannot be '{}'", flag, value),
+                fmt::format("write {} {}, say", flag, example));
+}
+
+void check_workflow_flags(const WorkflowOptions& options) {
+  require_form("--schedule", options.schedule, R"(([\w*/,-]+ +){4}[\w*/,-]+)", "'17 3 * * *'");
+  require_form("--runner", options.runner, ".*[^, ].*", "ubuntu-24.04");
+  require_form("--gpu-runner", options.gpu_runner, "|.*[^, ].*", "self-hosted,gpu");
+  require_form("--setup", options.setup, ".+", "ci/get-cuimg.sh");
+  require_in_repository(options.setup);
+}
+
+// Empty for a target of another kind.
+std::string pages_branch(const std::string& target) {
+  if (!text::lower(target).starts_with(pages_scheme)) {
+    return "";
   }
+  require_form("--to", target, R"((?i)pages://\w[\w-]*([./][\w-]+)*)", "pages://gh-pages");
+  return target.substr(pages_scheme.size());
 }
 
 // The names of the recipes. Throws if their cells would not fit in one matrix of jobs.
@@ -62,40 +80,35 @@ std::string yaml_labels(const std::string& labels) {
 
 std::string render_workflow(const WorkflowOptions& options) {
   auto night = options.night;
-  std::string branch;
-  if (night.target.starts_with(pages_scheme)) {
-    require_form("--to", night.target, R"(pages://\w[\w-]*([./][\w-]+)*)", "pages://gh-pages");
-    branch = night.target.substr(pages_scheme.size());
+  const auto branch = pages_branch(night.target);
+  if (!branch.empty()) {
     night.target = "../cuimg+index";  // beside the checkout, whose name can have no +
   }
   check_night(night, !options.gpu_runner.empty(), "--gpu-runner");
-  require_form("--schedule", options.schedule, R"(([\w*/,-]+ +){4}[\w*/,-]+)", "'17 3 * * *'");
-  require_form("--runner", options.runner, ".*[^, ].*", "ubuntu-24.04");
-  require_form("--gpu-runner", options.gpu_runner, "|.*[^, ].*", "self-hosted,gpu");
-  require_form("--setup", options.setup, ".+", "ci/get-cuimg.sh");
-  require_in_repository(options.setup);
+  check_workflow_flags(options);
 
   const auto kind = parse_destination(night.target).kind;
   std::vector<int> shard_numbers(shard_count(night));
   std::iota(shard_numbers.begin(), shard_numbers.end(), 1);
   auto values = night_values(night);
-  values.insert({{"name", nlohmann::json("Nightly " + text::join(checked_names(night), ", ")).dump()},
-                 {"schedule", options.schedule},
-                 {"setup", shell_words({as_operand(options.setup)})},
-                 {"runner", yaml_labels(options.runner)},
-                 {"gpu_runner", yaml_labels(options.gpu_runner)},
-                 {"shard_numbers", nlohmann::json(shard_numbers).dump()},
-                 {"branch", branch},
-                 {"contents_right", branch.empty() ? "read" : "write"},
-                 {"upload", when(kind == Destination::Kind::upload)},
-                 {"index_on_bucket", when(kind == Destination::Kind::s3)},
-                 {"cache_on_bucket", when(night.shared_cache.starts_with("s3://"))}});
+  values.insert(
+      {{"name", nlohmann::json("Nightly " + text::join(checked_names(night), ", ")).dump()},
+       {"schedule", options.schedule},
+       {"setup", shell_words({as_operand(options.setup)})},
+       {"runner", yaml_labels(options.runner)},
+       {"gpu_runner", yaml_labels(options.gpu_runner)},
+       {"shard_numbers", nlohmann::json(shard_numbers).dump()},
+       {"branch", branch},
+       {"contents_right", branch.empty() ? "read" : "write"},
+       {"upload", when(kind == Destination::Kind::upload)},
+       {"index_on_bucket", when(kind == Destination::Kind::s3)},
+       {"cache_on_bucket", when(!night.shared_cache.empty() && parse_cache_place(night.shared_cache).on_s3)}});
   for (const std::string part : {"start_job", "cell_keys", "bucket_keys", "fetch_index", "fetch_plan", "keep_cell"}) {
-    auto lines = fill_template("workflow/" + part + ".yml.in", values);
+    auto lines = fill_template("lib/cluster/data/workflow/" + part + ".yml.in", values);
     lines.pop_back();
     values[part] = std::move(lines);
   }
-  return fill_template("workflow/workflow.yml.in", values);
+  return fill_template("lib/cluster/data/workflow/workflow.yml.in", values);
 }
 
 void save_workflow(const std::string& workflow, const fs::path& file) {

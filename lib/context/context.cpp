@@ -7,6 +7,7 @@
 
 #include "assemble/python.hpp"
 #include "context/cache_limit.hpp"
+#include "context/source_tree.hpp"
 #include "data/data.hpp"
 #include "dockerfile/dockerfile.hpp"
 #include "dockerfile/lists.hpp"
@@ -46,9 +47,8 @@ Json plan(const Recipe& recipe, const Lock& lock, const fs::path& source, const 
   }
   Json nightly;
   if (!lock.nightly.empty()) {
-    const auto& pin = lock.source;
-    const auto revision = !pin.commit.empty() ? pin.commit : !pin.sha256.empty() ? pin.sha256 : tree_hash(source);
-    nightly = {{"date", lock.nightly}, {"revision", revision.substr(0, 7)}, {"tag", pin.tag}};
+    nightly = {
+        {"date", lock.nightly}, {"revision", source_id(lock.source, source).substr(0, 7)}, {"tag", lock.source.tag}};
   }
   constexpr std::array tasks{"wheel", "build-requirements", "all-requirements"};
   return {{"task", tasks.at(static_cast<std::size_t>(options.task))},

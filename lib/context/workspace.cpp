@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/definition.hpp"
+#include "context/source_tree.hpp"
 #include "data/data.hpp"
 #include "dockerfile/dockerfile.hpp"
 #include "engine/home.hpp"
@@ -85,12 +86,8 @@ const fs::path& Workspace::source(const Lock& lock) {
   if (m_source) {
     return *m_source;
   }
-  std::vector<fs::path> leave_out{fs::weakly_canonical(lock_path(m_recipe.file))};
-  if (!m_options.output.empty()) {
-    leave_out.push_back(fs::weakly_canonical(fs::absolute(m_options.output)));
-  }
   const auto root = context() / "source";
-  at_line(m_recipe, "source", [&] { export_source(m_recipe.source, lock.source, m_store, root, leave_out); });
+  export_recipe_source(*this, lock.source, root);
   for (const auto& download : m_recipe.downloads) {
     at_line(m_recipe, "downloads", [&] { place_download(download, lock, root, m_store); });
   }

@@ -3,11 +3,11 @@
 #include <nlohmann/json.hpp>
 
 #include "build/preflight.hpp"
-#include "matrix/cells.hpp"
+#include "matrix/run_cells.hpp"
 
 namespace cuimg {
 
-std::optional<Lock> build_cell(const Recipe& recipe, const CellOptions& options, Report& report, Progress& progress) {
+void build_cell(const Recipe& recipe, const CellOptions& options, Report& report, Progress& progress) {
   auto build_options = options.build;
   if (build_options.output.empty()) {
     build_options.output = cell_folder(options.workspace.output, recipe);
@@ -20,17 +20,29 @@ std::optional<Lock> build_cell(const Recipe& recipe, const CellOptions& options,
     report.set("cell", {{"name", recipe.cell}, {"keys", recipe.cell_keys}});
   }
   make_output_folder(options.workspace.output);
-  std::optional<Lock> lock;
   record_failure(report, [&] {
     Workspace workspace{recipe, options.workspace, progress};
     at_line(recipe, "platform", [&] { require_host(recipe.platform, "the build"); });
-    lock = lock_and_check(workspace, options.lock, report);
-    if (lock) {
+    if (const auto lock = lock_and_check(workspace, options.lock, report)) {
       build(workspace, *lock, build_options, report);
     }
   });
   replace_file(build_options.output / "report.json", report.to_json());
-  return lock;
+}
+
+void build_cells(const Cells& cells, const CellOptions& options, Report& report, Progress& progress) {
+  Engine::check_name(options.workspace.engine);
+  const auto build_one = [&](const Recipe& cell, Report& own) { build_cell(cell, options, own, progress); };
+  run_cells(cells, build_one, report, progress);
+  const auto& first = cells.front().recipe;
+  if (first.cell.empty()) {
+    return;
+  }
+  if (!has_error(report.findings())) {
+    record_failure(report, [&] { drop_former_cells(first.file, options.lock); });
+  }
+  make_output_folder(options.workspace.output);
+  replace_file(options.workspace.output / "report.json", report.to_json());
 }
 
 void make_output_folder(const fs::path& output) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "build/build.hpp"
+#include "matrix/cells.hpp"
 #include "resolve/locker.hpp"
 
 namespace cuimg {
@@ -13,8 +14,11 @@ struct CellOptions {
 };
 
 // Locks, checks and builds into cell_folder(), and writes report.json there. A failure goes into the report, which
-// should be new. Gives the lock, if it got that far.
-std::optional<Lock> build_cell(const Recipe& recipe, const CellOptions& options, Report& report, Progress& progress);
+// should be new.
+void build_cell(const Recipe& recipe, const CellOptions& options, Report& report, Progress& progress);
+
+// Builds each cell so. A matrix also gets a report.json above its cells' folders, and its lock loses former cells.
+void build_cells(const Cells& cells, const CellOptions& options, Report& report, Progress& progress);
 
 // If the folder is new, git is told to ignore it, so that it is no part of a later build's source.
 void make_output_folder(const fs::path& output);

@@ -6,23 +6,21 @@
 #include <set>
 
 #include "build/preflight.hpp"
+#include "report/bad_usage.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
 namespace {
 
-using Recipes = std::vector<Recipe>;
-
-[[noreturn]] void refuse_choice(const Recipes& recipes, const std::string& message,
+[[noreturn]] void refuse_choice(const fs::path& file, const std::string& message,
                                 const std::optional<std::string>& near = {}) {
-  const auto list = fmt::format("`cuimg matrix {}` lists the cells", text::shell_quote(recipes.front().file.string()));
-  throw Error{ExitCode::bad_input, "bad-usage", message,
-              near ? fmt::format("did you mean '{}'? {}", *near, list) : list};
+  const auto list = fmt::format("`cuimg matrix {}` lists the cells", text::shell_quote(file.string()));
+  throw bad_usage(message, near ? fmt::format("did you mean '{}'? {}", *near, list) : list);
 }
 
-void require_among(const std::string& word, const std::set<std::string>& known, const Recipes& recipes) {
+void require_among(const std::string& word, const std::set<std::string>& known, const fs::path& file) {
   if (!known.contains(word)) {
-    refuse_choice(recipes, fmt::format("no cell has {}'{}'", text::contains(word, "=") ? "" : "the name ", word),
+    refuse_choice(file, fmt::format("no cell has {}'{}'", text::contains(word, "=") ? "" : "the name ", word),
                   text::nearest(word, {known.begin(), known.end()}));
   }
 }
@@ -38,42 +36,32 @@ std::string normal_form(const std::string& given) {
              : word;
 }
 
-// The cells that are named, and those that have one of the given values for each key that is given.
-Recipes pick(Recipes recipes, const std::vector<std::string>& choice) {
-  if (recipes.front().cell.empty()) {
-    throw Error{ExitCode::bad_input, "bad-usage", recipes.front().file.string() + " has no matrix", "leave out --cell"};
-  }
+// Every name and condition that fits some cell.
+std::set<std::string> known_words(const Cells& cells) {
   std::set<std::string> known;
-  for (const auto& recipe : recipes) {
-    known.insert(recipe.cell);
-    for (const auto& [key, value] : recipe.cell_keys) {
+  for (const auto& cell : cells) {
+    known.insert(cell.recipe.cell);
+    for (const auto& [key, value] : cell.recipe.cell_keys) {
       known.insert(as_condition(key, value));
     }
   }
-  std::set<std::string> words;
-  std::set<std::string> keys;
-  for (const auto& given : choice) {
-    const auto& word = *words.insert(normal_form(given)).first;
-    require_among(word, known, recipes);
-    if (const auto equals = word.find('='); equals != word.npos) {
-      keys.insert(word.substr(0, equals));
-    }
-  }
-  const auto is_chosen = [&](const Recipe& recipe) {
-    const auto fits = [&](const std::string& key) {
-      return recipe.cell_keys.contains(key) && words.contains(as_condition(key, recipe.cell_keys.at(key)));
-    };
-    return words.contains(recipe.cell) || (!keys.empty() && std::ranges::all_of(keys, fits));
-  };
-  if (std::ranges::none_of(recipes, is_chosen)) {
-    refuse_choice(recipes, "no cell has all of " + text::join(choice, " and "));
-  }
-  std::erase_if(recipes, std::not_fn(is_chosen));
-  return recipes;
+  return known;
 }
 
-Recipes load_chosen(const fs::path& file, const CellChoice& choice) {
-  return choice && !choice->empty() ? pick(load_recipes(file), *choice) : load_recipes(file);
+// It is named, or has one of the given values for each key that is given.
+bool is_chosen(const Recipe& recipe, const std::set<std::string>& words, const std::set<std::string>& keys) {
+  const auto fits = [&](const std::string& key) {
+    return recipe.cell_keys.contains(key) && words.contains(as_condition(key, recipe.cell_keys.at(key)));
+  };
+  return words.contains(recipe.cell) || (!keys.empty() && std::ranges::all_of(keys, fits));
+}
+
+Cells load_unjudged(const fs::path& file, const CellChoice& choice) {
+  Cells cells;
+  for (auto& recipe : load_recipes(file)) {
+    cells.push_back({std::move(recipe)});
+  }
+  return choose_cells(std::move(cells), choice);
 }
 
 std::optional<Finding> why_impossible(const Recipe& recipe) {
@@ -86,21 +74,43 @@ std::optional<Finding> why_impossible(const Recipe& recipe) {
 }  // namespace
 
 Cells load_cells(const fs::path& file, const CellChoice& choice) {
-  Cells cells;
-  for (auto& recipe : load_chosen(file, choice)) {
-    auto impossible = recipe.cell.empty() ? std::nullopt : why_impossible(recipe);
-    cells.push_back({std::move(recipe), std::move(impossible)});
+  auto cells = load_unjudged(file, choice);
+  for (auto& [recipe, impossible] : cells) {
+    impossible = recipe.cell.empty() ? std::nullopt : why_impossible(recipe);
+  }
+  return cells;
+}
+
+Cells choose_cells(Cells cells, const CellChoice& choice) {
+  if (!choice || choice->empty()) {
+    return cells;
+  }
+  const auto file = cells.front().recipe.file;
+  require_usage(!cells.front().recipe.cell.empty(), file.string() + " has no matrix", "leave out --cell");
+  const auto known = known_words(cells);
+  std::set<std::string> words;
+  std::set<std::string> keys;
+  for (const auto& given : *choice) {
+    const auto& word = *words.insert(normal_form(given)).first;
+    require_among(word, known, file);
+    if (const auto equals = word.find('='); equals != word.npos) {
+      keys.insert(word.substr(0, equals));
+    }
+  }
+  std::erase_if(cells, [&](const Cell& cell) { return !is_chosen(cell.recipe, words, keys); });
+  if (cells.empty()) {
+    refuse_choice(file, "no cell has all of " + text::join(*choice, " and "));
   }
   return cells;
 }
 
 Recipe load_one_cell(const fs::path& file, const CellChoice& choice) {
-  const auto recipes = load_chosen(file, choice);
-  if (recipes.size() > 1) {
-    refuse_choice(recipes, fmt::format("this command works on one cell, and {} are chosen: pick one, as with --cell {}",
-                                       recipes.size(), recipes.front().cell));
+  const auto cells = load_unjudged(file, choice);
+  if (cells.size() > 1) {
+    refuse_choice(file, fmt::format("this command works on one cell, and {} are chosen: pick one, as with --cell {}",
+                                    cells.size(), cells.front().recipe.cell));
   }
-  return recipes.front();
+  return cells.front().recipe;
 }
 
 fs::path cell_folder(const fs::path& output, const Recipe& recipe) {

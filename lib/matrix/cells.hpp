@@ -24,6 +24,9 @@ using CellChoice = std::optional<std::vector<std::string>>;
 // empty name. It needs no network. A choice that fits no cell is `bad-usage`.
 [[nodiscard]] Cells load_cells(const fs::path& file, const CellChoice& choice = {});
 
+// Likewise, among all the cells of one file.
+[[nodiscard]] Cells choose_cells(Cells cells, const CellChoice& choice);
+
 // For a command that works on one cell. A choice that leaves several is `bad-usage`.
 [[nodiscard]] Recipe load_one_cell(const fs::path& file, const CellChoice& choice);
 

@@ -20,7 +20,7 @@ Finding in_cell(Finding finding, const Recipe& recipe) {
 }
 
 // Gathers what became of each cell into one report.
-class Tally {
+class MatrixTally {
 public:
   void skipped(const Recipe& recipe, const Finding& reason) {
     m_table.add(recipe, "skipped", &reason, "");
@@ -130,7 +130,7 @@ void run_cells(const Cells& cells, const CellWork& work, Report& report, Progres
     work(cells.front().recipe, report);
     return;
   }
-  Tally tally;
+  MatrixTally tally;
   std::size_t number = 0;
   for (const auto& cell : cells) {
     ++number;

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "context/source_tree.hpp"
 #include "files/sha256.hpp"
 #include "lock/format.hpp"
 #include "matrix/build_cell.hpp"
@@ -94,7 +95,7 @@ void NightCell::make_plan(Upstream& upstream, const Holdings& holdings, Report& 
     }
   }
   if (const auto lock = upstream.lock(workspace, report)) {
-    if (holdings.has_wheel_like(m_recipe.name, *lock, upstream.id())) {
+    if (holdings.has_wheel_like(m_recipe.name, *lock, source_id(lock->source, workspace.source(*lock)))) {
       m_folder.mark(NightState::unchanged);
     } else {
       m_folder.start_anew(wanted, to_yaml(*lock));

@@ -11,6 +11,7 @@
 #include "nightly/cell.hpp"
 #include "nightly/names.hpp"
 #include "publish/index.hpp"
+#include "report/bad_usage.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -63,22 +64,29 @@ public:
 
 private:
   void add_recipe(const fs::path& file, Report& notes) {
-    auto earlier = namesakes(load_cells(file));
-    Upstream upstream{m_options};
-    for (const auto& cell : load_cells(file, m_options.cells)) {
+    auto cells = load_cells(file);
+    auto earlier = namesakes(cells);  // also among those that are not chosen
+    Upstream upstream{m_options.date};
+    for (const auto& cell : choose_cells(std::move(cells), m_options.cells)) {
       auto& entry = add_entry(cell);
       if (auto reason = cell.impossible) {
         entry.cause = reason->id;
         reason->severity = Severity::note;
         reason->message = fmt::format("{} is skipped: {}", entry.folder.filename().string(), reason->message);
         notes.add(*reason);
-      } else if (const auto error = m_night.tally.attempt(entry.folder.filename(), [&](Report& /*notes*/) {
-                   entry.work.emplace(cell.recipe, entry.folder, m_night);
-                 })) {
-        entry.cause = error->finding().id;
-      } else if (m_holdings) {
+        continue;
+      }
+      open_folder(entry);
+      if (entry.work && m_holdings) {
         entry.work->plan(upstream, *m_holdings, earlier[cell.recipe.cell]);
       }
+    }
+  }
+
+  void open_folder(NightEntry& entry) {
+    const auto open = [&](Report& /*notes*/) { entry.work.emplace(entry.cell.recipe, entry.folder, m_night); };
+    if (const auto error = m_night.tally.attempt(entry.folder.filename(), open)) {
+      entry.cause = error->finding().id;
     }
   }
 
@@ -86,10 +94,9 @@ private:
     const auto& recipe = cell.recipe;
     const auto folder = m_options.workspace.output / full_name(recipe);
     if (const auto [owner, is_first] = m_owners.emplace(folder, recipe.file); !is_first) {
-      throw Error{
-          ExitCode::bad_input, "bad-usage",
+      throw bad_usage(
           fmt::format("{} and {} would both use {}", owner->second.string(), recipe.file.string(), folder.string()),
-          "give each recipe a `name` of its own"};
+          "give each recipe a `name` of its own");
     }
     return m_entries.emplace_back(NightEntry{cell, folder});
   }

@@ -6,15 +6,10 @@
 #include <chrono>
 #include <map>
 
+#include "report/bad_usage.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
-
-void require_usage(bool holds, const std::string& problem, const std::string& fix) {
-  if (!holds) {
-    throw Error{ExitCode::bad_input, "bad-usage", problem, fix};
-  }
-}
 
 Phase parse_phase(const std::string& text) {
   static const std::map<std::string, Phase> phases{{"", Phase::all},

@@ -34,7 +34,4 @@ struct NightlyOptions {
 // Throws `bad-usage` for options that do not go together, before any work is done.
 void check_nightly_options(const NightlyOptions& options);
 
-// Throws `bad-usage` unless it holds.
-void require_usage(bool holds, const std::string& problem, const std::string& fix);
-
 }  // namespace cuimg

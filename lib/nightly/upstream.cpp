@@ -1,27 +1,25 @@
 #include "nightly/upstream.hpp"
 
 #include "build/preflight.hpp"
+#include "context/source_tree.hpp"
 #include "files/sha256.hpp"
 #include "lock/format.hpp"
 
 namespace cuimg {
 namespace {
 
-// A folder has no commit, and its files are no part of a lock.
-std::string hash_of_folder(Workspace& cell, const SourcePin& pin, const fs::path& output) {
+// It leaves out the recipe's downloads, which a night with no change is not to fetch.
+std::string id_before_locking(Workspace& cell, const SourcePin& pin) {
   const TempDir scratch{cell.store().home() / "tmp"};
-  const auto& recipe = cell.recipe();
-  export_source(recipe.source, pin, cell.store(), scratch / "source",
-                {fs::weakly_canonical(lock_path(recipe.file)), fs::weakly_canonical(fs::absolute(output))});
-  return tree_hash(scratch / "source");
+  if (cell.recipe().source.kind == SourceSpec::Kind::path) {
+    export_recipe_source(cell, pin, scratch / "source");
+  }
+  return source_id(pin, scratch / "source");
 }
 
 }  // namespace
 
-Upstream::Upstream(const NightlyOptions& options) : m_output{options.workspace.output} {
-  m_lock_options.nightly = options.date;
-  m_lock_options.save = false;
-}
+Upstream::Upstream(const std::string& date) : m_lock_options{.nightly = date, .save = false} {}
 
 void Upstream::ask(Workspace& cell) {
   if (m_failure) {
@@ -35,8 +33,7 @@ void Upstream::ask(Workspace& cell) {
   try {
     at_line(recipe, "source", [&] {
       const auto pin = pin_source(recipe.source, cell.store());
-      m_id =
-          recipe.source.kind == SourceSpec::Kind::path ? hash_of_folder(cell, pin, m_output) : pin.commit + pin.sha256;
+      m_id = id_before_locking(cell, pin);
       m_lock_options.source = pin;
     });
   } catch (const Error& error) {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "context/workspace.hpp"
-#include "nightly/options.hpp"
+#include "report/report.hpp"
 #include "resolve/locker.hpp"
 
 namespace cuimg {
@@ -12,7 +12,7 @@ namespace cuimg {
 // What a recipe's source is tonight. It is asked once, when the first cell needs it, so that all cells get one commit.
 class Upstream {
 public:
-  explicit Upstream(const NightlyOptions& options);
+  explicit Upstream(const std::string& date);
 
   // A hash of the cell's recipe, the source, and the pins of the user's lock. Packages that no lock pins are left out:
   // they are resolved only for a build, so that a night with no change needs no resolver and no engine.
@@ -21,13 +21,9 @@ public:
   // The user's pins with tonight's source and date, in memory only. Gives no lock if the preflight finds an error.
   [[nodiscard]] std::optional<Lock> lock(Workspace& cell, Report& report);
 
-  // The hash that a nightly's version begins its last part with. Call one of the above first.
-  [[nodiscard]] const std::string& id() const { return m_id; }
-
 private:
   void ask(Workspace& cell);
 
-  fs::path m_output;
   LockOptions m_users_lock;  // as it is on disk, read once for all cells
   LockOptions m_lock_options;
   std::string m_id;

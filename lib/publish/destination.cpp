@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "fetch/url.hpp"
+#include "report/bad_usage.hpp"
 #include "text/redact.hpp"
 #include "text/text.hpp"
 
@@ -21,10 +22,9 @@ Destination parse_destination(const std::string& given) {
     return scheme == "file" ? Destination{Destination::Kind::folder, url->path}
                             : Destination{Destination::Kind::upload, url->text};
   }
-  throw Error{
-      ExitCode::bad_input, "bad-usage",
+  throw bad_usage(
       given.empty() ? "there is no target" : fmt::format("'{}' is not a target", text::without_credentials(given)),
-      "name a folder, s3://BUCKET/PREFIX, an https:// upload URL or oci://REGISTRY/NAME:TAG"};
+      "name a folder, s3://BUCKET/PREFIX, an https:// upload URL or oci://REGISTRY/NAME:TAG");
 }
 
 std::unique_ptr<Storage> open_storage(const Destination& target) {
@@ -32,8 +32,7 @@ std::unique_ptr<Storage> open_storage(const Destination& target) {
     return open_s3_storage(target.place, Http{false});
   }
   if (target.kind != Destination::Kind::folder) {
-    throw Error{ExitCode::bad_input, "bad-usage", "only a folder or an s3:// target is an index that cuimg keeps",
-                "use that server's own tools"};
+    throw bad_usage("only a folder or an s3:// target is an index that cuimg keeps", "use that server's own tools");
   }
   return open_folder_storage(target.place);
 }

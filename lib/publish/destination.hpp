@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "publish/storage.hpp"
+#include "storage/storage.hpp"
 
 namespace cuimg {
 

@@ -7,6 +7,7 @@
 
 #include "oci/session.hpp"
 #include "process/process.hpp"
+#include "report/bad_usage.hpp"
 #include "text/redact.hpp"
 
 namespace cuimg {
@@ -19,9 +20,8 @@ ImageReference tagged_reference(const std::string& reference) {
     }
   } catch (const Error&) {  // its wording is for a recipe
   }
-  throw Error{ExitCode::bad_input, "bad-usage",
-              text::without_credentials(fmt::format("'oci://{}' is not an image's name with a tag", reference)),
-              "write oci://REGISTRY/NAME:TAG"};
+  throw bad_usage(text::without_credentials(fmt::format("'oci://{}' is not an image's name with a tag", reference)),
+                  "write oci://REGISTRY/NAME:TAG");
 }
 
 BuiltImage image_of(const std::vector<BuiltWheel>& wheels) {

@@ -5,7 +5,7 @@
 
 #include "publish/built.hpp"
 #include "publish/catalog.hpp"
-#include "publish/storage.hpp"
+#include "storage/storage.hpp"
 
 namespace cuimg {
 

@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "data/data.hpp"
 #include "publish/series.hpp"
-#include "publish/storage.hpp"
+#include "storage/storage.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -14,6 +15,7 @@ namespace {
 
 using PageWheels = std::vector<const Listing*>;
 
+constexpr auto whole_index = "simple";  // it lists every wheel, whatever its stack
 constexpr auto api_version = "1.1";
 constexpr std::size_t most_landing_rows = 50;  // for one project
 
@@ -122,8 +124,8 @@ std::string landing_section(const std::string& project, const std::vector<Listin
   std::for_each_n(wheels.rbegin(), std::min<std::size_t>(wheels.size(), most_landing_rows),
                   [&](const Listing& wheel) { rows += landing_row(wheel); });
   return fmt::format(
-      "<h2>{0}</h2>\n<p>{1}</p>\n<table>\n<tr><th>wheel<th>size<th>published<th>cards<th>state<th>install\n{2}</"
-      "table>\n"
+      "<h2>{0}</h2>\n<p>{1}</p>\n"
+      "<table>\n<tr><th>wheel<th>size<th>published<th>cards<th>state<th>install\n{2}</table>\n"
       "<p><a href=\"{3}/{0}/index.html\">All wheels ({4})</a></p>\n",
       project, as_html(wheels.back().summary), rows, whole_index, wheels.size());
 }

@@ -12,9 +12,6 @@ struct Page {
   std::string content;
 };
 
-// The index that lists every wheel, whatever its stack.
-inline constexpr auto whole_index = "simple";
-
 // The pages that the catalog's unfinished projects appear on. No page comes before one that it links to.
 [[nodiscard]] std::vector<Page> unfinished_pages(Catalog catalog);
 

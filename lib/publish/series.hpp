@@ -13,7 +13,7 @@ namespace cuimg {
 // The inputs of the last wheel of every series.
 [[nodiscard]] std::set<std::string> current_nightly_inputs(const Catalog& catalog);
 
-// In each series of these recipes, the wheels before the last `keep` that are not yanked. With 0, none.
+// In each series of these recipes, the wheels that `keep` later ones follow, not counting yanked ones. With 0, none.
 [[nodiscard]] std::vector<Listing> surplus_nightlies(const Catalog& catalog, const std::set<std::string>& recipes,
                                                      std::size_t keep);
 

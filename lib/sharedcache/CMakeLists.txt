@@ -1,1 +1,1 @@
-cuimg_library(sharedcache cuimg_objcache cuimg_publish)
+cuimg_library(sharedcache cuimg_objcache cuimg_storage)

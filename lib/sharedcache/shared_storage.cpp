@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "process/interrupt.hpp"
+#include "report/bad_usage.hpp"
 #include "text/redact.hpp"
 #include "text/text.hpp"
 
@@ -19,19 +20,22 @@ constexpr int longest_update_pause_ms = 200;
 
 }  // namespace
 
-SharedStorage::SharedStorage(const std::string& target, Http http)
-    : m_place{target}, m_on_s3{target.starts_with(s3_scheme)}, m_http{std::move(http)} {
-  m_http.set_patience(cache_patience);
-  m_place.erase(0, m_on_s3 ? s3_scheme.size() : 0);
-  if (m_place.empty() || text::contains(m_place, "://")) {
-    throw Error{ExitCode::bad_input, "bad-usage",
+CachePlace parse_cache_place(const std::string& target) {
+  const bool on_s3 = text::lower(target).starts_with(s3_scheme);
+  auto place = target.substr(on_s3 ? s3_scheme.size() : 0);
+  require_usage(!place.empty() && !text::contains(place, "://"),
                 fmt::format("'{}' cannot be a shared cache", text::without_credentials(target)),
-                "name a folder or s3://BUCKET/PREFIX"};
-  }
+                "name a folder or s3://BUCKET/PREFIX");
+  return {on_s3, std::move(place)};
+}
+
+SharedStorage::SharedStorage(const std::string& target, Http http)
+    : m_where{parse_cache_place(target)}, m_http{std::move(http)} {
+  m_http.set_patience(cache_patience);
 }
 
 std::unique_ptr<Storage> SharedStorage::open() const {
-  return m_on_s3 ? open_s3_storage(m_place, m_http) : open_folder_storage(m_place);
+  return m_where.on_s3 ? open_s3_storage(m_where.place, m_http) : open_folder_storage(m_where.place);
 }
 
 std::optional<std::string> SharedStorage::read(const std::string& key) const {
@@ -40,11 +44,11 @@ std::optional<std::string> SharedStorage::read(const std::string& key) const {
 }
 
 void SharedStorage::store(const std::string& key, const fs::path& file, const std::string& sha256) const {
-  if (m_on_s3) {
+  if (m_where.on_s3) {
     open()->copy_in(key, file, sha256);
     return;
   }
-  StagedFile staged{fs::path{m_place} / key};  // a folder's Storage would take one writer at a time
+  StagedFile staged{fs::path{m_where.place} / key};  // a folder's Storage would take one writer at a time
   copy_whole_file(file, staged.path());
   staged.publish();
 }

@@ -5,9 +5,17 @@
 #include <optional>
 #include <string>
 
-#include "publish/storage.hpp"
+#include "storage/storage.hpp"
 
 namespace cuimg {
+
+struct CachePlace {
+  bool on_s3 = false;
+  std::string place;  // the folder, or BUCKET/PREFIX
+};
+
+// Throws `bad-usage` for anything but a folder or s3://BUCKET/PREFIX.
+[[nodiscard]] CachePlace parse_cache_place(const std::string& target);
 
 // The shared side of the cache, in a folder or on S3. Safe to share between threads.
 class SharedStorage {
@@ -26,8 +34,7 @@ public:
 private:
   [[nodiscard]] std::unique_ptr<Storage> open() const;
 
-  std::string m_place;  // the folder, or BUCKET/PREFIX
-  bool m_on_s3;
+  CachePlace m_where;
   Http m_http;
 };
 

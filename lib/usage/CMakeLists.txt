@@ -1,1 +1,1 @@
-cuimg_library(usage cuimg_data cuimg_report)
+cuimg_library(usage cuimg_report cuimg_template)

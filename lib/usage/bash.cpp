@@ -1,7 +1,8 @@
 #include <fmt/core.h>
 
+#include "template/template.hpp"
+#include "text/text.hpp"
 #include "usage/completions.hpp"
-#include "usage/fill.hpp"
 
 namespace cuimg::usage {
 namespace {
@@ -57,7 +58,8 @@ std::string bash_completions(const Program& program) {
     names.push_back(command.name);
     arms += bash_arms(command);
   }
-  return fill("bash.in", {{"COMMON", bash_flags(program.common)}, {"ARMS", arms}, {"NAMES", text::join(names, " ")}});
+  return fill_template("lib/usage/data/bash.in",
+                       {{"common", bash_flags(program.common)}, {"arms", arms}, {"names", text::join(names, " ")}});
 }
 
 }  // namespace cuimg::usage

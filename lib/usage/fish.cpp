@@ -1,7 +1,8 @@
 #include <fmt/core.h>
 
+#include "template/template.hpp"
+#include "text/text.hpp"
 #include "usage/completions.hpp"
-#include "usage/fill.hpp"
 
 namespace cuimg::usage {
 namespace {
@@ -60,7 +61,7 @@ std::string fish_completions(const Program& program) {
       rules += fish_operand(chosen, command.operands.front());
     }
   }
-  return fill("fish.in", {{"RULES", rules}});
+  return fill_template("lib/usage/data/fish.in", {{"rules", rules}});
 }
 
 }  // namespace cuimg::usage

@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include "report/version.hpp"
-#include "usage/fill.hpp"
+#include "template/template.hpp"
+#include "text/text.hpp"
 
 namespace cuimg::usage {
 namespace {
@@ -53,11 +54,12 @@ std::string man_page(const Program& program) {
   for (const auto& command : program.commands) {
     sections += man_section(command);
   }
-  return fill("man.in", {{"VERSION", program_version},
-                         {"SUMMARY", roff(program.top.summary)},
-                         {"OPTIONS", man_arguments(program.common) + man_arguments(program.top.options)},
-                         {"COMMANDS", sections},
-                         {"EXAMPLES", man_examples(program.top)}});
+  return fill_template("lib/usage/data/man.in",
+                       {{"version", program_version},
+                        {"summary", roff(program.top.summary)},
+                        {"options", man_arguments(program.common) + man_arguments(program.top.options)},
+                        {"commands", sections},
+                        {"examples", man_examples(program.top)}});
 }
 
 }  // namespace cuimg::usage

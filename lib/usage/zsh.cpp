@@ -1,7 +1,8 @@
 #include <fmt/core.h>
 
+#include "template/template.hpp"
+#include "text/text.hpp"
 #include "usage/completions.hpp"
-#include "usage/fill.hpp"
 
 namespace cuimg::usage {
 namespace {
@@ -60,10 +61,10 @@ std::string zsh_completions(const Program& program) {
     arms += fmt::format("    {})\n      _arguments -S $common{}{} ;;\n", command.name, zsh_options(command.options),
                         zsh_operands(command.operands));
   }
-  return fill("zsh.in", {{"COMMON", zsh_options(program.common)},
-                         {"TOP", zsh_options(program.top.options)},
-                         {"NAMES", names},
-                         {"ARMS", arms}});
+  return fill_template("lib/usage/data/zsh.in", {{"common", zsh_options(program.common)},
+                                                 {"top", zsh_options(program.top.options)},
+                                                 {"names", names},
+                                                 {"arms", arms}});
 }
 
 }  // namespace cuimg::usage

@@ -3,8 +3,7 @@
 #include <re2/re2.h>
 
 #include "files/sha256.hpp"
-#include "publish/pages.hpp"
-#include "publish/series.hpp"
+#include "listings.hpp"
 #include "support/support.hpp"
 #include "text/text.hpp"
 
@@ -12,25 +11,8 @@ namespace cuimg {
 namespace {
 
 using test::error_of;
-
-Listing listing(const std::string& project, const std::string& version) {
-  const auto file = project + "-" + version + "-py3-none-any.whl";
-  return {.file = file, .sha256 = sha256(file), .stack = "cu130", .gpu = "passed"};
-}
-
-Listing nightly(const std::string& date, const std::string& commit = "a", const std::string& python = "py3") {
-  auto wheel = listing("one", "2.dev" + date + "+g" + commit);
-  wheel.file = text::replace_all(wheel.file, "py3", python);
-  wheel.has_lock = true;
-  wheel.nightly = NightlyMark{"recipe", date, commit + python};
-  return wheel;
-}
-
-std::set<std::string> names_of(const std::vector<Listing>& wheels) {
-  std::set<std::string> names;
-  std::ranges::transform(wheels, std::inserter(names, names.end()), &Listing::file);
-  return names;
-}
+using test::listing;
+using test::nightly;
 
 BuiltWheel built(const TempDir& folder, const std::string& project, const std::string& version) {
   const auto wheel = listing(project, version);
@@ -170,95 +152,6 @@ TEST_CASE("dropping nightlies, overtaken at any step and killed at any later one
     }
   }
   CHECK(cases > 40);
-}
-
-TEST_CASE("each series keeps its last nightlies, and a yanked one does not count") {
-  Catalog catalog;
-  auto other_stack = nightly("20250101", "c");
-  other_stack.stack = "cu128";
-  for (const auto& wheel :
-       {listing("one", "1"), listing("one", "1.dev20240101"), other_stack, nightly("20260101", "a", "cp311"),
-        nightly("20260102"), nightly("20260101"), nightly("20260103", "b"), nightly("20260104", "d")}) {
-    catalog.add(wheel);
-  }
-  catalog.set_yanked(nightly("20260104", "d").file, "");
-  CHECK(current_nightly_inputs(catalog) == std::set<std::string>{"cpy3", "acp311", "dpy3"});
-  CHECK(names_of(surplus_nightlies(catalog, {"recipe"}, 2)) == names_of({nightly("20260101")}));
-  CHECK(names_of(surplus_nightlies(catalog, {"recipe"}, 1)) == names_of({nightly("20260101"), nightly("20260102")}));
-  CHECK(surplus_nightlies(catalog, {"recipe"}, 0).empty());
-  CHECK(surplus_nightlies(catalog, {"another recipe"}, 1).empty());
-}
-
-TEST_CASE("of one day's nightlies, installers get the last that is not yanked") {
-  std::vector wheels{nightly("20260101", "e"), nightly("20260102", "f"), nightly("20260102", "a"),
-                     nightly("20260102", "b"), nightly("20260102", "f", "cp311")};
-  wheels[3].yanked = "bad";
-  yank_superseded(wheels);
-  CHECK(wheels[1].yanked == "superseded by 2.dev20260102+ga");
-  CHECK(std::ranges::count_if(wheels, [](const Listing& wheel) { return wheel.yanked.has_value(); }) == 2);
-}
-
-TEST_CASE("format 2 holds nightlies and removals, and a dropped name is not used again") {
-  Catalog catalog;
-  catalog.add(nightly("20260101"));
-  catalog.add(nightly("20260102"));
-  catalog.drop({nightly("20260101").file});
-  const auto stored = to_string(catalog);
-  test::check_golden("tests/publish/format-2.json", stored);
-  auto read = parse_catalog(stored, "catalog");
-  CHECK(read.projects == catalog.projects);
-  CHECK(read.leaving == catalog.leaving);
-  CHECK(error_of([&] { read.add(nightly("20260101")); }).finding().id == "already-published");
-
-  const auto outside = text::replace_all(stored, nightly("20260101").sha256, "../..");
-  CHECK(error_of([&] { (void)parse_catalog(outside, "catalog"); }).finding().id == "bad-index");
-}
-
-TEST_CASE("a wheel's name is taken in every spelling") {
-  Catalog catalog;
-  CHECK(catalog.add(listing("my_ext", "1.0rc1")) == Effect::added);
-  CHECK(catalog.add(listing("my_ext", "1.0rc1")) == Effect::unchanged);
-  CHECK(error_of([&] { catalog.add(listing("My.Ext", "1.0RC1")); }).finding().id == "already-published");
-}
-
-TEST_CASE("a listed wheel gains a passed run and a stack, and never loses them") {
-  const auto proven = listing("ext", "1");
-  auto bare = proven;
-  bare.gpu = "pending";
-  bare.stack = "";
-  Catalog catalog;
-  catalog.add(bare);
-  CHECK(catalog.add(proven) == Effect::updated);
-  CHECK(catalog.add(bare) == Effect::unchanged);
-  CHECK(catalog.projects["ext"].at(0).is_verified());
-  CHECK(catalog.projects["ext"].at(0).stack == "cu130");
-}
-
-TEST_CASE("a version selects its local versions, and no longer one") {
-  Catalog catalog;
-  for (const auto* version : {"1.0", "1.0+cu130", "1.0.1"}) {
-    catalog.add(listing("my_ext", version));
-  }
-  CHECK(catalog.set_yanked("My-Ext==1.0", "").size() == 2);
-  CHECK(catalog.set_yanked("my-ext==1.0+cu130", "").size() == 1);
-  CHECK(catalog.set_yanked("my_ext-1.0.1-py3-none-any.whl", "").size() == 1);
-  CHECK(error_of([&] { catalog.set_yanked("my-ext==1", ""); }).finding().id == "not-published");
-}
-
-TEST_CASE("format 1 of the catalog is read and written as it was promised") {
-  const auto stored = read_file(test::source_dir / "tests/publish/format-1.json");
-  const auto catalog = parse_catalog(stored, "catalog");
-  CHECK(to_string(catalog) == stored);
-  CHECK(catalog.projects.at("my-ext").at(1).yanked == "wrong results");
-
-  const auto refusal_of = [](const std::string& text) {
-    return error_of([&] { (void)parse_catalog(text, "catalog"); }).finding();
-  };
-  CHECK(refusal_of(text::replace_all(stored, "\"format\":1", "\"format\":3")).fix == "publish with a newer cuimg");
-  CHECK(refusal_of(text::replace_all(stored, "cu130-torch2.11", "../up")).id == "bad-index");
-  for (std::size_t length = 0; length + 1 < stored.size(); ++length) {
-    REQUIRE(refusal_of(stored.substr(0, length)).id == "bad-index");
-  }
 }
 
 TEST_CASE("a wheel that changes after it was judged does not reach a folder") {

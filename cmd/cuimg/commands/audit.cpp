@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "command.hpp"
-#include "process/interrupt.hpp"
+#include "report/bad_usage.hpp"
 #include "wheel/metadata.hpp"
 
 namespace cuimg {
@@ -13,7 +13,7 @@ Archs parse_wanted(const std::string& list) {
   try {
     return parse_archs(list);
   } catch (const Error& error) {
-    throw Error{ExitCode::bad_input, "bad-usage", "--archs: " + error.finding().message, error.finding().fix};
+    throw bad_usage("--archs: " + error.finding().message, error.finding().fix);
   }
 }
 
@@ -34,7 +34,6 @@ public:
   }
 
   void run(Report& report, Progress& /*progress*/) override {
-    catch_interrupts();
     const auto torch = parse_wheel_name(fs::path{m_torch_wheel}.filename().string());
     const auto result = audit(
         m_path, {.archs = parse_wanted(m_archs), .torch = torch ? torch->version : "", .torch_wheel = m_torch_wheel});

@@ -1,9 +1,8 @@
 #include <nlohmann/json.hpp>
 
-#include "build_flags.hpp"
 #include "matrix/build_cell.hpp"
-#include "matrix/run_cells.hpp"
-#include "workspace_flags.hpp"
+#include "recipe_flags.hpp"
+#include "sharing_flags.hpp"
 
 namespace cuimg {
 namespace {
@@ -18,9 +17,7 @@ public:
   }
 
   void declare(Arguments& arguments) override {
-    declare_recipe(arguments, m_recipe, m_options);
-    declare_cells(arguments, m_cells);
-    declare_engine(arguments, m_options);
+    m_recipe.declare_with_engine(arguments);
     arguments.option("-o,--output DIR", m_output, "The folder for the wheel, log and report");
     arguments.flag("--locked", m_lock_options.frozen, "Refuse a missing or stale lock");
     arguments.flag("--no-cache", m_no_cache, "Compile everything again, and still fill the cache");
@@ -30,29 +27,15 @@ public:
 
   void run(Report& report, Progress& progress) override {
     report.set("wheels", nlohmann::ordered_json::array());
-    m_options.output = m_output;
-    const CellOptions options{
-        m_options,
-        m_lock_options,
-        {.compile = {.read_cache = !m_no_cache}, .make_image = !m_no_image, .sharing = m_sharing.value()}};
-    const auto cells = load_cells(m_recipe, m_cells);
-    Engine::check_name(m_options.engine);
-    run_cells(
-        cells, [&](const Recipe& cell, Report& own) { build_cell(cell, options, own, progress); }, report, progress);
-    if (!cells.front().recipe.cell.empty()) {
-      if (!has_error(report.findings())) {
-        record_failure(report, [&] { drop_former_cells(m_recipe, m_lock_options); });
-      }
-      make_output_folder(m_output);
-      replace_file(m_options.output / "report.json", report.to_json());
-    }
+    m_recipe.workspace.output = m_output;
+    const BuildOptions build{
+        .compile = {.read_cache = !m_no_cache}, .make_image = !m_no_image, .sharing = m_sharing.value()};
+    build_cells(m_recipe.cells(), {m_recipe.workspace, m_lock_options, build}, report, progress);
   }
 
 private:
-  std::string m_recipe;
-  CellChoice m_cells;
+  RecipeFlags m_recipe;
   std::string m_output = default_output;
-  WorkspaceOptions m_options;
   LockOptions m_lock_options;
   SharingFlags m_sharing;
   bool m_no_cache = false;

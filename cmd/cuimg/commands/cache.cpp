@@ -1,6 +1,7 @@
 #include "cache/transfer.hpp"
 #include "cache/usage.hpp"
-#include "workspace_flags.hpp"
+#include "recipe_flags.hpp"
+#include "report/bad_usage.hpp"
 
 namespace cuimg {
 namespace {
@@ -34,8 +35,7 @@ public:
       Store store{cuimg_home(), true, progress};
       import_inputs(m_words[1], store, report);
     } else {
-      throw Error{ExitCode::bad_input, "bad-usage", "cache takes show, prune, export RECIPE, or import FILE",
-                  "see `cuimg cache --help`"};
+      throw bad_usage("cache takes show, prune, export RECIPE, or import FILE", "see `cuimg cache --help`");
     }
   }
 

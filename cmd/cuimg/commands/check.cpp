@@ -1,6 +1,6 @@
 #include "build/preflight.hpp"
 #include "matrix/run_cells.hpp"
-#include "workspace_flags.hpp"
+#include "recipe_flags.hpp"
 
 namespace cuimg {
 namespace {
@@ -13,26 +13,21 @@ public:
             {"cuimg check recipe.yaml", "cuimg check recipe.yaml --offline --json"}};
   }
 
-  void declare(Arguments& arguments) override {
-    declare_recipe(arguments, m_recipe, m_options);
-    declare_cells(arguments, m_cells);
-  }
+  void declare(Arguments& arguments) override { m_recipe.declare(arguments); }
 
   void run(Report& report, Progress& progress) override {
-    Preflight preflight{m_options, progress};
+    Preflight preflight{m_recipe.workspace, progress};
     const auto check = [&](const Recipe& cell, Report& own) {
       preflight.judge(cell, own);
       if (!has_error(own.findings())) {
-        own.say("found no error in " + m_recipe);
+        own.say("found no error in " + m_recipe.file);
       }
     };
-    run_cells(load_cells(m_recipe, m_cells), check, report, progress);
+    run_cells(m_recipe.cells(), check, report, progress);
   }
 
 private:
-  std::string m_recipe;
-  CellChoice m_cells;
-  WorkspaceOptions m_options;
+  RecipeFlags m_recipe;
 };
 
 }  // namespace

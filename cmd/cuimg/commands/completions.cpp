@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "command_line.hpp"
+#include "report/bad_usage.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -24,8 +25,7 @@ public:
                        : m_shell == "fish" ? usage::fish_completions
                                            : nullptr;
     if (write == nullptr) {
-      throw Error{ExitCode::bad_input, "bad-usage", "there are no completions for '" + m_shell + "'",
-                  "choose bash, zsh or fish"};
+      throw bad_usage("there are no completions for '" + m_shell + "'", "choose bash, zsh or fish");
     }
     const auto script = write(CommandLine{}.describe());
     report.set("script", script);

@@ -1,6 +1,6 @@
 #include "doctor/doctor.hpp"
 
-#include "workspace_flags.hpp"
+#include "recipe_flags.hpp"
 
 namespace cuimg {
 namespace {

@@ -1,5 +1,5 @@
 #include "matrix/table.hpp"
-#include "workspace_flags.hpp"
+#include "recipe_flags.hpp"
 
 namespace cuimg {
 namespace {
@@ -17,7 +17,7 @@ public:
     declare_cells(arguments, m_cells);
   }
 
-  void run(Report& report, Progress&) override { list_cells(load_cells(m_recipe, m_cells), report); }
+  void run(Report& report, Progress& /*progress*/) override { list_cells(load_cells(m_recipe, m_cells), report); }
 
 private:
   std::string m_recipe;

@@ -1,7 +1,7 @@
 #include "nightly/nightly.hpp"
 
-#include "build_flags.hpp"
-#include "workspace_flags.hpp"
+#include "recipe_flags.hpp"
+#include "sharing_flags.hpp"
 
 namespace cuimg {
 namespace {

@@ -1,7 +1,6 @@
 #include "publish/publish.hpp"
 
 #include "command.hpp"
-#include "process/interrupt.hpp"
 
 namespace cuimg {
 namespace {
@@ -24,10 +23,7 @@ public:
     arguments.flag("--dry-run", m_options.dry_run, "Show the plan, and write nothing");
   }
 
-  void run(Report& report, Progress& progress) override {
-    catch_interrupts();
-    Publisher{m_options}.publish(m_folder, report, progress);
-  }
+  void run(Report& report, Progress& progress) override { Publisher{m_options}.publish(m_folder, report, progress); }
 
 private:
   std::string m_folder;

@@ -1,7 +1,7 @@
 #include "reproduce/reproduce.hpp"
 
 #include "matrix/run_cells.hpp"
-#include "workspace_flags.hpp"
+#include "recipe_flags.hpp"
 
 namespace cuimg {
 namespace {
@@ -15,26 +15,22 @@ public:
   }
 
   void declare(Arguments& arguments) override {
-    declare_recipe(arguments, m_recipe, m_options);
-    declare_cells(arguments, m_cells);
-    declare_engine(arguments, m_options);
+    m_recipe.declare_with_engine(arguments);
     arguments.option("--against DIR", m_against,
                      "The output folder of an earlier build; by default an ordinary build is made first");
   }
 
   void run(Report& report, Progress& progress) override {
-    m_options.output = m_against.empty() ? default_output : m_against;
+    m_recipe.workspace.output = m_against.empty() ? default_output : m_against;
     const auto again = [&](const Recipe& cell, Report& own) {
-      reproduce(cell, m_options, m_against.empty() ? fs::path{} : cell_folder(m_against, cell), own, progress);
+      reproduce(cell, m_recipe.workspace, m_against.empty() ? fs::path{} : cell_folder(m_against, cell), own, progress);
     };
-    run_cells(load_cells(m_recipe, m_cells), again, report, progress);
+    run_cells(m_recipe.cells(), again, report, progress);
   }
 
 private:
-  std::string m_recipe;
-  CellChoice m_cells;
+  RecipeFlags m_recipe;
   std::string m_against;
-  WorkspaceOptions m_options;
 };
 
 }  // namespace

@@ -4,7 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "workspace_flags.hpp"
+#include "recipe_flags.hpp"
+#include "report/bad_usage.hpp"
 
 namespace cuimg {
 namespace {
@@ -18,20 +19,17 @@ public:
   }
 
   void declare(Arguments& arguments) override {
-    declare_recipe(arguments, m_recipe, m_options);
+    m_recipe.declare_with_engine(arguments);
     arguments.command_line("COMMAND", m_shell.command, "After --, a command to run in place of a shell");
-    declare_engine(arguments, m_options);
-    declare_cells(arguments, m_cells);
     arguments.option("-o,--output DIR", m_output, "The folder of the build whose failed command to recall");
     arguments.flag("--network", m_shell.network, "Give the container the host's network");
   }
 
   void run(Report& report, Progress& progress) override {
-    if (m_options.offline && m_shell.network) {
-      throw Error{ExitCode::bad_input, "bad-usage", "--offline and --network contradict each other", "drop one"};
-    }
-    m_options.output = m_output;
-    Workspace workspace{load_one_cell(m_recipe, m_cells), m_options, progress};
+    require_usage(!m_recipe.workspace.offline || !m_shell.network, "--offline and --network contradict each other",
+                  "drop one");
+    m_recipe.workspace.output = m_output;
+    Workspace workspace{load_one_cell(m_recipe.file, m_recipe.choice), m_recipe.workspace, progress};
     m_shell.log = cell_folder(m_output, workspace.recipe()) / "build.log";
     m_shell.keep_stdout = json;
     const int status = enter_shell(workspace, m_shell);
@@ -43,10 +41,8 @@ public:
   }
 
 private:
-  std::string m_recipe;
+  RecipeFlags m_recipe;
   std::string m_output = default_output;
-  WorkspaceOptions m_options;
-  CellChoice m_cells;
   ShellOptions m_shell;
 };
 

@@ -11,8 +11,8 @@ public:
     return {"slurm",
             "Plan a night, and submit the Slurm jobs that build, try and publish it",
             {"cuimg slurm recipe.yaml --to /shared/wheels --gpu-partition h100 --cpu-option time=4:00:00",
-             "cuimg slurm recipe.yaml --to s3://bucket/wheels --gpu-partition h100 --shared-cache /shared/cache "
-             "--shards 8 --no-submit"}};
+             "cuimg slurm recipe.yaml --to s3://bucket/wheels --gpu-partition h100 --shared-cache /cache --shards 8",
+             "cuimg slurm recipe.yaml --to /shared/wheels --allow-unverified --no-submit"}};
   }
 
   void declare(Arguments& arguments) override {

@@ -1,5 +1,4 @@
 #include "command.hpp"
-#include "process/interrupt.hpp"
 #include "shell/gpu_container.hpp"
 #include "smoke/result.hpp"
 
@@ -17,11 +16,11 @@ public:
   void declare(Arguments& arguments) override {
     arguments.positional("DIR", m_folder, "The output folder of a build or of a matrix, or a smoke bundle");
     arguments.flag("--image", m_in_image, "Run in the built image, with the GPU passed in");
-    arguments.option("--engine", m_engine, "podman or docker, for --image; by default the one that has the image");
+    arguments.option("--engine podman|docker", m_engine,
+                     "The engine for --image; by default the one that has the image");
   }
 
   void run(Report& report, Progress& progress) override {
-    catch_interrupts();
     run_smoke(m_folder, report, progress,
               m_in_image || !m_engine.empty() ? in_built_image(m_engine, cuimg_home()) : on_this_host);
   }

@@ -1,5 +1,4 @@
 #include "command.hpp"
-#include "process/interrupt.hpp"
 #include "publish/publish.hpp"
 
 namespace cuimg {
@@ -22,7 +21,6 @@ public:
   }
 
   void run(Report& report, Progress& /*progress*/) override {
-    catch_interrupts();
     yank(m_selector, m_target, m_undo ? std::nullopt : std::optional{m_reason}, report);
   }
 

@@ -1,8 +1,7 @@
+#include "cluster/workflow.hpp"
+
 #include <tuple>
 
-#include "cluster/annotate.hpp"
-#include "cluster/slurm.hpp"
-#include "cluster/workflow.hpp"
 #include "support/support.hpp"
 
 namespace cuimg {
@@ -41,6 +40,12 @@ TEST_CASE_METHOD(InRepository, "the workflow for S3, with shards") {
   options.night.shards = "3";
   options.night.shared_cache = "s3://bucket/cache";
   test::check_golden("tests/cluster/nightly.yml", render_workflow(options));
+}
+
+TEST_CASE_METHOD(InRepository, "a scheme may be in any letter case") {
+  options.night.target = "Pages://Wheels";
+  options.night.shared_cache = "S3://bucket/cache";
+  CHECK_THAT(render_workflow(options), Contains("refs/heads/Wheels") && Contains("AWS_ACCESS_KEY_ID"));
 }
 
 TEST_CASE_METHOD(InRepository, "text that GitHub or YAML would read as its own is refused wherever it is given") {
@@ -84,54 +89,6 @@ TEST_CASE_METHOD(InRepository, "only cuimg's own workflow is replaced") {
   write_file("theirs.yml", "name: tests\n");
   CHECK(test::error_of([&] { save_workflow(workflow, "theirs.yml"); }).finding().id == "file-error");
   CHECK(read_file("theirs.yml") == "name: tests\n");
-}
-
-TEST_CASE("Slurm is given no option, pattern or line that the user did not mean") {
-  SlurmOptions options{
-      .night = {.recipes = {"recipe.yaml"}, .target = "index"}, .output = "night", .gpu_partition = "a"};
-  std::string culprit;
-  SECTION("a line") { culprit = options.cpu_partition = "cpu\n#SBATCH --exclusive"; }
-  SECTION("a pattern") { culprit = options.output = "night-%j"; }
-  SECTION("an operand") { options.gpu_options = std::vector{culprit = "./other.sh"}; }
-  Report report;
-  Progress progress;
-  const auto error = test::error_of([&] { run_on_slurm(options, report, progress); });
-  CHECK(error.finding().id == "bad-usage");
-  CHECK_THAT(error.what(), Contains(culprit));
-}
-
-TEST_CASE("a finding's text stays text in annotations and in the summary") {
-  Report report;
-  report.add({.id = "compile-error",
-              .message = "100% <b>|\n::add-mask::x",
-              .fix = "[mend](it)",
-              .file = "a,b:c.cu",
-              .line = 7,
-              .evidence = {"a.cu(7): error"}});
-  report.add({.id = "hard-coded-archs", .severity = Severity::note, .message = "note"});
-  const auto annotated = annotate(report.to_json());
-  CHECK(annotated.commands ==
-        "::error title=compile-error,file=a%2Cb%3Ac.cu,line=7::100%25 <b>|%0A::add-mask::x%0Aa.cu(7): error%0Afix: "
-        "[mend](it)\n::notice title=hard-coded-archs::note\n");
-  CHECK_THAT(annotated.summary, Catch::StartsWith("### cuimg: failed\n"));
-  CHECK_THAT(annotated.summary, Contains(R"(| 100\% \<b\>\| \:\:add\-mask\:\:x | \[mend\]\(it\) |)"));
-  CHECK(annotated.outputs.empty());
-}
-
-TEST_CASE("a plan's output holds the cells that need jobs") {
-  const auto annotated = annotate(R"({"ok": true, "findings": [], "cells": [
-      {"recipe": "r.yaml", "name": "r", "cell": "a", "folder": "/night/r-a", "state": "unchanged"},
-      {"recipe": "-r.yaml", "name": "r", "cell": "b", "folder": "/night/r-b", "state": "planned"},
-      {"recipe": "r.yaml", "name": "r", "cell": "c", "state": "impossible"}]})");
-  CHECK(annotated.outputs == R"(cells=[{"number":0,"recipe":"./-r.yaml","cell":"b","folder":"r-b"}])"
-                             "\n");
-  CHECK_THAT(annotated.summary, Contains("| r | c | impossible |"));
-}
-
-TEST_CASE("what is no report is refused") {
-  const auto text = GENERATE(as<std::string>{}, "", "[]", "{}", R"({"ok": true, "findings": [1]})",
-                             R"({"cells": )" + std::string(100'000, '[') + std::string(100'000, ']') + "}");
-  CHECK(test::error_of([&] { std::ignore = annotate(text); }).code() == ExitCode::bad_input);
 }
 
 }  // namespace

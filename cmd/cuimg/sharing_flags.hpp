@@ -2,6 +2,7 @@
 
 #include "build/build.hpp"
 #include "command.hpp"
+#include "report/bad_usage.hpp"
 
 namespace cuimg {
 
@@ -19,11 +20,9 @@ public:
   [[nodiscard]] Sharing value() const {
     auto sharing = m_sharing;
     sharing.shard = m_shard.empty() ? Shard{} : parse_shard(m_shard);
-    if (sharing.read_only && (sharing.cache.empty() || !m_shard.empty())) {
-      throw Error{ExitCode::bad_input, "bad-usage",
+    require_usage(!sharing.read_only || (!sharing.cache.empty() && m_shard.empty()),
                   "--shared-cache-read-only needs --shared-cache, and would throw a shard's work away",
-                  "name the cache, and leave out --shard"};
-    }
+                  "name the cache, and leave out --shard");
     return sharing;
   }
 

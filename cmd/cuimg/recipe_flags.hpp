@@ -9,12 +9,6 @@ namespace cuimg {
 inline constexpr auto default_output = "dist";
 inline constexpr auto engine_option = "--engine buildah|podman|docker";
 
-// The arguments of every command that works on a recipe.
-inline void declare_recipe(Arguments& arguments, std::string& recipe, WorkspaceOptions& options) {
-  arguments.positional("RECIPE", recipe, "The recipe, a YAML file");
-  arguments.flag("--offline", options.offline, "Use no network");
-}
-
 inline void declare_cells(Arguments& arguments, CellChoice& choice) {
   arguments.list_option("--cell CELL", choice, "A cell of the matrix, by its name or as KEY=VALUE; may be repeated");
 }
@@ -22,5 +16,25 @@ inline void declare_cells(Arguments& arguments, CellChoice& choice) {
 inline void declare_engine(Arguments& arguments, WorkspaceOptions& options) {
   arguments.option(engine_option, options.engine, "The container engine; by default the first that works");
 }
+
+// The arguments of every command that works on a recipe's cells.
+struct RecipeFlags {
+  std::string file;
+  CellChoice choice;
+  WorkspaceOptions workspace;
+
+  void declare(Arguments& arguments) {
+    arguments.positional("RECIPE", file, "The recipe, a YAML file");
+    arguments.flag("--offline", workspace.offline, "Use no network");
+    declare_cells(arguments, choice);
+  }
+
+  void declare_with_engine(Arguments& arguments) {
+    declare(arguments);
+    declare_engine(arguments, workspace);
+  }
+
+  [[nodiscard]] Cells cells() const { return load_cells(file, choice); }
+};
 
 }  // namespace cuimg

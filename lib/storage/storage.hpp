@@ -16,18 +16,18 @@ struct StoredText {
 
 inline constexpr std::uint64_t largest_stored_text = 512 << 20;
 
-// Where a static index lives. A key is a path below its root. Readers never see a part of a write.
+// Where a static index or a shared cache lives. A key is a path below its root. Readers never see a part of a write.
 class Storage {
 public:
   virtual ~Storage() = default;
 
-  // Announces that writes will follow. It may wait for other publishers.
+  // Announces that writes will follow. It may wait for other writers.
   virtual void begin_writing() {}
 
   [[nodiscard]] virtual std::optional<StoredText> read(const std::string& key) = 0;
 
   // Writes only if the key still has the version `expected`, or is still absent where that is empty.
-  // Returns the new version, or nothing if another publisher came first.
+  // Returns the new version, or nothing if another writer came first.
   virtual std::optional<std::string> write(const std::string& key, const std::string& content,
                                            const std::string& expected) = 0;
 

@@ -1,8 +1,6 @@
-#include "publish/storage.hpp"
-
 #include "fetch/url.hpp"
 #include "files/sha256.hpp"
-#include "text/text.hpp"
+#include "storage/storage.hpp"
 
 namespace cuimg {
 namespace {
@@ -69,7 +67,5 @@ private:
 }  // namespace
 
 std::unique_ptr<Storage> open_folder_storage(const fs::path& folder) { return std::make_unique<FolderStorage>(folder); }
-
-std::string escape_key(const std::string& key) { return text::replace_all(url_escape(key), "%2F", "/"); }
 
 }  // namespace cuimg

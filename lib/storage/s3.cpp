@@ -3,7 +3,8 @@
 
 #include "files/sha256.hpp"
 #include "process/process.hpp"
-#include "publish/storage.hpp"
+#include "report/bad_usage.hpp"
+#include "storage/storage.hpp"
 #include "text/redact.hpp"
 #include "text/text.hpp"
 
@@ -28,7 +29,7 @@ S3Signature signature_from_environment() {
 std::string bucket_url(const std::string& place, const std::string& region) {
   const auto parts = text::split(place, "/");
   if (parts.empty()) {
-    throw Error{ExitCode::bad_input, "bad-usage", "s3:// names no bucket", "write s3://BUCKET or s3://BUCKET/PREFIX"};
+    throw bad_usage("s3:// names no bucket", "write s3://BUCKET or s3://BUCKET/PREFIX");
   }
   const auto endpoint =
       aws_setting("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL", fmt::format("https://s3.{}.amazonaws.com", region));

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "matrix/cells.hpp"
+#include "report/report.hpp"
+#include "resolve/locker.hpp"
+
+namespace cuimg {
+
+// Pins every input of the cells, and saves their lock. The report gets `lock`, and the pins that `moved`.
+void lock_cells(const Cells& cells, const WorkspaceOptions& options, const LockOptions& lock_options, Report& report,
+                Progress& progress);
+
+}  // namespace cuimg

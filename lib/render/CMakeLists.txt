@@ -1,0 +1,1 @@
+cuimg_library(render cuimg_matrix cuimg_standalone)

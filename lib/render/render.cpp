@@ -1,0 +1,92 @@
+#include "render/render.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "build/preflight.hpp"
+#include "check/check.hpp"
+#include "context/context.hpp"
+#include "context/inputs.hpp"
+#include "matrix/run_cells.hpp"
+#include "standalone/standalone.hpp"
+#include "text/text.hpp"
+
+namespace cuimg {
+namespace {
+
+std::optional<Lock> current_lock(Workspace& workspace, const LockOptions& lock_options, Report& report) {
+  const auto& recipe = workspace.recipe();
+  auto lock = Locker{workspace, lock_options}.previous();
+  if (lock && lock->recipe != checksum(recipe)) {
+    report.add({.id = "stale-lock",
+                .severity = Severity::warning,
+                .message = "the recipe has changed since it was locked, so the Dockerfile is not pinned",
+                .fix = fmt::format("run `cuimg lock {}`, and render again", text::shell_quote(recipe.file.string())),
+                .file = lock_path(recipe.file),
+                .cell = recipe.cell});
+    lock.reset();
+  }
+  return lock;
+}
+
+// The report is told of the others, which are errors only if no cell is left.
+std::vector<StandaloneCell> possible_cells(const Cells& cells, const WorkspaceOptions& options, Report& report,
+                                           Progress& progress) {
+  const bool has_none = std::ranges::all_of(cells, [](const Cell& cell) { return cell.impossible.has_value(); });
+  const LockOptions lock_options;
+  std::vector<StandaloneCell> possible;
+  for (const auto& [recipe, impossible] : cells) {
+    report.ignore(recipe.ignore);
+    if (auto finding = impossible) {
+      finding->severity = has_none ? Severity::error : Severity::note;
+      report.add(*finding);
+      continue;
+    }
+    Workspace workspace{recipe, options, progress};
+    auto lock = current_lock(workspace, lock_options, report);
+    report.add(check_stack(recipe, lock ? lock->base.facts : base_facts(recipe.base), std::nullopt));
+    possible.push_back({recipe, std::move(lock)});
+  }
+  return possible;
+}
+
+void render_context(Workspace& workspace, const Lock& lock, const fs::path& folder) {
+  if (lock.base_is_assembled()) {
+    prepare_inputs(workspace, lock);
+  } else {
+    fetch_packages(workspace, lock, false);  // a registry's image is left for the engine to pull
+  }
+  write_context(workspace, lock, {.jobs = workspace.recipe().jobs});
+  copy_context(workspace, folder);
+}
+
+}  // namespace
+
+void render_dockerfile(const Cells& cells, const WorkspaceOptions& options, Report& report, Progress& progress) {
+  const auto possible = possible_cells(cells, options, report, progress);
+  if (possible.empty() || has_error(report.findings())) {
+    return;
+  }
+  const auto standalone = render_standalone(possible);
+  report.add(standalone.findings);
+  report.set("dockerfile", standalone.dockerfile);
+  report.say(std::string{text::trim(standalone.dockerfile)});
+}
+
+void render_contexts(const Cells& cells, const WorkspaceOptions& options, Report& report, Progress& progress) {
+  const LockOptions lock_options;
+  const auto render_cell = [&](const Recipe& recipe, Report& own) {
+    Workspace workspace{recipe, options, progress};
+    if (const auto lock = lock_and_check(workspace, lock_options, own)) {
+      const auto folder = cell_folder(options.output, recipe);
+      render_context(workspace, *lock, folder);
+      own.say("wrote " + folder.string());
+    }
+  };
+  run_cells(cells, render_cell, report, progress);
+  report.set("context", options.output.string());
+}
+
+}  // namespace cuimg

@@ -1,0 +1,1 @@
+cuimg_library(storage cuimg_fetch re2)

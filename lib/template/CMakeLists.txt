@@ -1,0 +1,1 @@
+cuimg_library(template cuimg_data re2)
