@@ -8,39 +8,19 @@ from __future__ import annotations
 import json
 import os
 import re
-import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
 
-CUIMG = Path(__file__).resolve().parents[2] / "build/cuimg"
+from cost import CUIMG, Cost
+
 CUOBJDUMP = Path(os.environ["CUIMG_TEST_CUDA"]) / "bin/cuobjdump"
 ROUNDS = 3
 
 
-@dataclass
-class Cost:
-    wall: float = 0
-    cpu: float = 0
-    peak_kib: int = 0
-
-    def run(self, *command: str | Path) -> str:
-        start = time.monotonic()
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
-            assert process.stdout
-            output = process.stdout.read()
-            usage = os.wait4(process.pid, 0)[2]
-        self.wall += time.monotonic() - start
-        self.cpu += usage.ru_utime + usage.ru_stime
-        self.peak_kib = max(self.peak_kib, usage.ru_maxrss)
-        return output
-
-
 def with_cuimg(wheel: Path) -> tuple[Cost, set[str]]:
     cost = Cost()
-    archs = json.loads(cost.run(CUIMG, "audit", "--json", wheel))["wheels"][0]["archs"]
+    archs = json.loads(cost.run(CUIMG, "audit", "--json", wheel, good=(0, 1)))["wheels"][0]["archs"]
     return cost, {re.sub(r"\D", "", arch) for arch in archs}
 
 
@@ -48,7 +28,8 @@ def with_peer(wheel: Path) -> tuple[Cost, set[str]]:
     cost = Cost()
     with tempfile.TemporaryDirectory() as folder:
         cost.run("unzip", "-q", wheel, "-d", folder)
-        listings = [cost.run(CUOBJDUMP, "--list-elf", "--list-ptx", path) for path in Path(folder).rglob("*.so*")]
+        libraries = Path(folder).rglob("*.so*")  # cuobjdump fails on those with no device code
+        listings = [cost.run(CUOBJDUMP, "--list-elf", "--list-ptx", path, good=None) for path in libraries]
     return cost, set(re.findall(r"\.sm_(\d+)", "".join(listings)))
 
 

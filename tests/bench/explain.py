@@ -1,17 +1,12 @@
 #!/usr/bin/env python3
-"""Times `cuimg explain` on 500 MB logs of several shapes, beside `grep -ciE` on the same file.
-
-Usage: tests/bench/explain.py [PROGRAM]
-"""
+"""Times `cuimg explain` on 500 MB logs of several shapes, beside `grep -ciE` on the same file."""
 
 import os
 import random
-import subprocess
-import sys
 import tempfile
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from cost import CUIMG, ROOT, Cost
+
 SIZE = 500_000_000
 ENDING = b"\nnvcc fatal   : Unsupported gpu architecture 'compute_35'\n"
 COMPILE = (
@@ -37,18 +32,8 @@ def shapes() -> dict[str, bytes]:
     }
 
 
-def measure(argv: list[str]) -> tuple[float, int]:
-    """CPU seconds and peak MiB."""
-    with tempfile.TemporaryFile() as out:
-        child = subprocess.Popen(argv, stdout=out, stderr=out, env={**os.environ, "LC_ALL": "C"})
-        _, status, usage = os.wait4(child.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 1):
-        sys.exit(f"{argv[0]} failed")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024
-
-
 def main() -> None:
-    program = sys.argv[1] if len(sys.argv) > 1 else str(ROOT / "build/cuimg")
+    os.environ["LC_ALL"] = "C"
     print("| log | CPU s | peak MiB | times grep |\n|---|---|---|---|")
     for name, piece in shapes().items():
         with tempfile.NamedTemporaryFile() as log:
@@ -56,9 +41,10 @@ def main() -> None:
             log.writelines(chunk for _ in range(SIZE // len(chunk)))
             log.write(ENDING)
             log.flush()
-            seconds, memory = measure([program, "explain", log.name])
-            peer, _ = measure(["grep", "-aciE", "error|fatal|killed|not found|no such file", log.name])
-        print(f"| {name} | {seconds:.1f} | {memory} | {seconds / peer:.1f} |", flush=True)
+            ours, peer = Cost(), Cost()
+            ours.run(CUIMG, "explain", log.name, good=(0, 1))
+            peer.run("grep", "-aciE", "error|fatal|killed|not found|no such file", log.name)
+        print(f"| {name} | {ours.cpu:.1f} | {ours.peak_kib // 1024} | {ours.cpu / peer.cpu:.1f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,31 +1,29 @@
 #!/usr/bin/env python3
 """Times `cuimg publish` of one wheel to a folder that lists 10,000, beside Python reading and writing its catalog.
 
-Usage: tests/bench/publish.py BUILD_FOLDER [PROGRAM]
+Usage: tests/bench/publish.py BUILD_FOLDER
 """
 
+from __future__ import annotations
+
 import json
-import os
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from cost import CUIMG, Cost
+
 WHEELS = 10_000
 RUNS = 5
 
 
-def measure(argv: list[str]) -> tuple[float, float, int]:
+def measure(argv: list[str | Path]) -> tuple[float, float, int]:
     """Seconds, CPU seconds and peak MiB."""
-    start = time.perf_counter()
-    _, status, usage = os.wait4(subprocess.Popen(argv, stdout=subprocess.DEVNULL).pid, 0)
-    if status != 0:
-        sys.exit(f"{argv[0]} failed")
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024
+    cost = Cost()
+    cost.run(*argv)
+    return cost.wall, cost.cpu, cost.peak_kib // 1024
 
 
 def crowded_catalog(catalog: Path, projects: int) -> str:
@@ -39,12 +37,11 @@ def crowded_catalog(catalog: Path, projects: int) -> str:
 
 
 def main() -> None:
-    program = sys.argv[2] if len(sys.argv) > 2 else str(ROOT / "build/cuimg")
     print("| projects | s | CPU s | peak MiB | CPU, times json.tool |\n|---|---|---|---|---|")
     for projects in (1, 100, WHEELS):
         with tempfile.TemporaryDirectory() as work:
             catalog = Path(work, "index/cuimg-index.json")
-            publish = [program, "publish", sys.argv[1], "--to", str(catalog.parent), "--allow-unverified", "-q"]
+            publish = [CUIMG, "publish", sys.argv[1], "--to", str(catalog.parent), "--allow-unverified", "-q"]
             measure(publish)
             crowded = crowded_catalog(catalog, projects)
             runs = []
