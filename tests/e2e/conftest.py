@@ -1,14 +1,16 @@
+import hashlib
 import os
 import re
 import shutil
-import socket
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 
 import pytest
-from lab import EXAMPLE, Lab, server
+from lab import EXAMPLE, REPOSITORY, Lab, server
+from servers import free_port, serving
 
 
 @pytest.fixture(scope="session")
@@ -40,8 +42,7 @@ def docker(lab, tmp_path_factory):
 
     Like a remote one, it listens on a port too, which is the fixture's value, and sees no test's folder.
     """
-    with socket.create_server(("127.0.0.1", 0)) as unused:
-        address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
+    address = f"tcp://127.0.0.1:{free_port()}"
     (lab.root / "daemon.json").write_text("{}")
     folders = [f"--{name}={lab.root}/docker-{name}" for name in ("data-root", "exec-root", "pidfile")]
     apart = ["--bridge=none", "--iptables=false", "--ip-forward=false", "--ip-masq=false"]
@@ -89,3 +90,23 @@ def pushed_base(lab, example, registry):
             target,
         )
     return f"{registry['host']}/nvidia/cuda:13.0.2-devel-debian12"
+
+
+@pytest.fixture(scope="session")
+def index_tools():
+    """The bin folder of an environment with tests/publish/tools.txt, which is made once."""
+    wanted = REPOSITORY / "tests/publish/tools.txt"
+    folder = REPOSITORY / "build/publish-tools"
+    stamp = folder / hashlib.sha256(wanted.read_bytes()).hexdigest()
+    if not stamp.exists():
+        subprocess.run([sys.executable, "-m", "venv", "--clear", "--without-pip", folder], check=True)
+        pip = [sys.executable, "-m", "pip", "--python", str(folder / "bin/python")]
+        subprocess.run([*pip, "install", "--quiet", "--no-compile", "-r", wanted], check=True)
+        stamp.touch()
+    return folder / "bin"
+
+
+@pytest.fixture(scope="session")
+def s3_endpoint(index_tools):
+    with serving(index_tools / "python", REPOSITORY / "tests/publish/s3_server.py") as url:
+        yield url

@@ -2,11 +2,12 @@
 
 import contextlib
 import os
-import socket
 import subprocess
 import tempfile
 import time
 from pathlib import Path
+
+from servers import free_port
 
 SETTINGS = """
 ClusterName=test
@@ -53,11 +54,6 @@ class Slurm:
         tasks = [dict(word.split("=", 1) for word in line.split() if "=" in word) for line in lines]
         tasks.sort(key=lambda task: task.get("ArrayTaskId", ""))
         return [(task["Partition"], task["JobState"], int(task["ExitCode"].split(":")[0])) for task in tasks]
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 @contextlib.contextmanager

@@ -14,8 +14,8 @@ from pathlib import Path
 import pytest
 from actions import WorkflowRun
 from lab import CUIMG, EXAMPLE, REPOSITORY, Lab, commit, git, set_keys
+from servers import BARE, TOKEN
 from slurm import one_node_slurm
-from test_publish import TOKEN, index_tools, s3_endpoint  # noqa: F401
 
 HOSTILE = 'it\'s $(touch planted) `touch planted` "#SBATCH" @tag@: *'
 MATRIX = {"python": ["3.11", "3.12"]}
@@ -42,8 +42,7 @@ def catalog(index):
 def pip_installs(index_url, python, folder):
     """The names of the files that pip installs for that Python."""
     pip = [sys.executable, "-m", "pip", "--isolated", "install", "--no-deps", "--no-cache-dir", "--pre", "saxpy"]
-    env = {"PATH": os.environ["PATH"], "PIP_CONFIG_FILE": os.devnull}
-    subprocess.run([*pip, "--index-url", index_url, "--python-version", python, "-t", folder], env=env, check=True)
+    subprocess.run([*pip, "--index-url", index_url, "--python-version", python, "-t", folder], env=BARE, check=True)
     return {path.name for path in folder.iterdir()}
 
 
@@ -124,7 +123,7 @@ def test_a_second_night_adds_to_pages(lab, tmp_path):
 
 
 @pytest.mark.long
-def test_a_workflow_with_shards_publishes_to_s3(lab, s3_endpoint, tmp_path):  # noqa: F811
+def test_a_workflow_with_shards_publishes_to_s3(lab, s3_endpoint, tmp_path):
     repository = lab.project(EXAMPLE, tmp_path / "repository", matrix=MATRIX)
     places = ["--to=s3://wheels/nightly", "--shared-cache=s3://wheels/cache"]
     write_workflow(lab, repository, "recipe.yaml", *places, "--shards=2", "--cell=python=3.11", "--allow-unverified")

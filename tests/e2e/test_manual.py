@@ -88,10 +88,18 @@ def test_a_wrong_command_would_be_noticed(command, tmp_path):
 
 @pytest.mark.long
 @pytest.mark.parametrize("to_run", each_page_to_run())
-def test_run(lab, example, to_run, tmp_path):
-    """In a copy of the built example, whose wheel is on an index and has had no GPU run."""
+def test_run(lab, example, to_run, tmp_path, request):
+    """In a copy of the built example, whose wheel is on an index and has had no GPU run.
+
+    A page that names a shared cache finds one that a build has filled, and one that names Docker a daemon.
+    """
     folder = shutil.copytree(example.folder, tmp_path / "example", ignore=shutil.ignore_patterns("unpacked"))
     assert lab.cuimg(folder, "publish", "dist", "--to", tmp_path / "wheels", "--allow-unverified").code == 0
+    script = "\n".join(to_run)
+    if "/shared/cache" in script:
+        lab.build(folder, "--no-cache", "--shared-cache", tmp_path / "cache")
+    if "--engine docker" in script:
+        request.getfixturevalue("docker")
     stand_ins = {
         r"(cuimg (publish|nightly) \S+)": r"\1 --allow-unverified",
         r"(\S*/)?(my_ext|demo)-\S+\.whl": lambda name: ("dist/" if "audit" in name.string else "") + example.wheel.name,
@@ -100,7 +108,6 @@ def test_run(lab, example, to_run, tmp_path):
         r"cuimg init \.": "rm recipe.yaml; cuimg init .",
         r"/srv/|/shared/": f"{tmp_path}/",
     }
-    script = "\n".join(to_run)
     for pattern, replacement in stand_ins.items():
         script = "\n".join(re.sub(pattern, replacement, line) for line in script.splitlines())
     env = {**lab.env, "PATH": f"{os.path.dirname(CUIMG)}:{lab.env['PATH']}", "BUILDAH_RUNTIME": "runc"}

@@ -7,8 +7,9 @@ import subprocess
 import sys
 
 import pytest
+from indexes import crawl, snapshot
 from lab import CUIMG, EXAMPLE, SLIM, commit, git, set_keys
-from test_publish import BARE, crawl, index_tools, serving, snapshot  # noqa: F401
+from servers import BARE, serving
 
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
 
@@ -190,9 +191,10 @@ def test_two_commits_on_one_day_and_a_wheel_that_waited(lab, tmp_path):
 
 
 @pytest.mark.long
-def test_a_folder_as_the_source_and_an_upload_url(lab, index_tools, tmp_path):  # noqa: F811
+def test_a_folder_as_the_source_and_an_upload_url(lab, index_tools, tmp_path):
     team = Team(lab, tmp_path)
-    set_keys(team.home, source={"path": "."})
+    (tmp_path / "weights").write_text("not a part of the folder, and yet of the tree that is built")
+    set_keys(team.home, source={"path": "."}, downloads=[{"url": (tmp_path / "weights").as_uri(), "to": "weights"}])
     team.index.mkdir()
     options = ["--host", "127.0.0.1", "--disable-fallback", "--authenticate", ".", "--passwords", ".", team.index]
     with serving(index_tools / "pypi-server", "run", *options, "--port") as team.target:

@@ -3,23 +3,16 @@
 import socket
 import subprocess
 
-import pytest
 from lab import EXAMPLE, REPOSITORY
-from test_publish import TOKEN, index_tools, s3_endpoint  # noqa: F401
+from servers import TOKEN, bucket_keys
 
 
 def keys(endpoint):
-    secret = {"AWS_ACCESS_KEY_ID": "builder", "AWS_SECRET_ACCESS_KEY": TOKEN}
-    return {"AWS_ENDPOINT_URL": endpoint, "no_proxy": "127.0.0.1", **secret}
+    return {**bucket_keys(endpoint), "no_proxy": "127.0.0.1"}
 
 
-@pytest.fixture
-def bucket_keys(s3_endpoint):  # noqa: F811
-    return keys(s3_endpoint)
-
-
-def test_what_holds_for_a_folder_holds_on_s3(bucket_keys):
-    env = {**bucket_keys, "CUIMG_TEST_SHARED_CACHES": "s3://wheels/unit"}
+def test_what_holds_for_a_folder_holds_on_s3(s3_endpoint):
+    env = {**keys(s3_endpoint), "CUIMG_TEST_SHARED_CACHES": "s3://wheels/unit"}
     printed = subprocess.check_output([REPOSITORY / "build/test_sharedcache", "[any]"], env=env, text=True)
     assert "All tests passed" in printed
 
