@@ -4,7 +4,6 @@
 #include <map>
 
 #include "check/repair.hpp"
-#include "check/stack.hpp"
 
 namespace cuimg {
 

@@ -9,6 +9,7 @@
 #include "check/needs.hpp"
 #include "check/repair.hpp"
 #include "check/source_rules.hpp"
+#include "check/submodules.hpp"
 #include "check/switches.hpp"
 #include "cuda/compatibility.hpp"
 #include "files/files.hpp"
@@ -52,55 +53,13 @@ private:
                           .line = in_recipe ? m_recipe.line_of("build") : where.line});
   }
 
-  [[nodiscard]] bool is_downloaded(const std::string& path) const {
-    return std::ranges::any_of(m_recipe.downloads, [&](const DownloadSpec& download) {
-      const std::string target = (fs::path{download.to} / "").lexically_normal();
-      return (path + "/").starts_with(target) || target.starts_with(path + "/");
-    });
-  }
-
-  // In CMake a bare word is a target, and a file that is only likely to be read still has conditions of its own.
-  [[nodiscard]] bool needs_folder(const Mention& name) const {
-    if (!name.file.ends_with(".cmake") && !name.file.ends_with("CMakeLists.txt")) {
-      return name.reach >= Reach::if_called || !name.file.ends_with(".py");
-    }
-    const auto& tree = m_project.tree();
-    const BuildFile file{.statements = read_statements(tree.read(*tree.find(name.file)), Language::cmake)};
-    const RE2 as_path{
-        fmt::format(R"((/{0}["/\s)]|["\s(]{0}/|(?i:add_subdirectory)\s*\(\s*"?{0}["\s)]))", RE2::QuoteMeta(name.what))};
-    return std::ranges::count(search(file, as_path), Reach::surely, &Mention::reach) > 0;
-  }
-
-  // Only a submodule that the build names is sure to be missed: others hold a theme, or another vendor's kernels.
-  [[nodiscard]] bool is_used(const std::string& submodule) const {
-    const RE2 name{R"((?:^|["'/\s(])()" + RE2::QuoteMeta(fs::path{submodule}.filename().string()) + R"()["'/\s)])"};
-    const auto mentions = m_project.search(name);
-    return std::ranges::any_of(mentions, [&](const Mention& mention) { return needs_folder(mention); }) ||
-           std::ranges::any_of(m_includes, [&](const Mention& include) {
-             return include.reach == Reach::surely && RE2::PartialMatch(include.what, name);
-           });
-  }
-
   void submodules() {
-    static const RE2 entry{R"(^\s*path\s*=\s*"?([^"\n]*[^"\s]))"};
-    const auto& tree = m_project.tree();
-    for (auto [at, last] = tree.files().equal_range(".gitmodules"); at != last; ++at) {
-      const auto& file = at->second;
-      const BuildFile list{.path = file.path, .statements = read_statements(tree.read(file), Language::shell)};
-      for (const auto& module : search(list, entry)) {
-        const std::string path = (fs::path{file.path}.parent_path() / module.what).lexically_normal();
-        const bool exists = fs::is_directory(tree.root() / path);
-        if ((exists && !fs::is_empty(tree.root() / path)) || is_downloaded(path)) {
-          continue;
-        }
-        if (const bool used = !file.foreign && is_used(path); used || (exists && !file.foreign)) {
-          add("missing-submodule", used ? Severity::error : Severity::warning, module,
-              fmt::format("the submodule {} is empty{}", path, used ? ", and the build uses it" : ""),
-              m_recipe.source.kind == SourceSpec::Kind::path
-                  ? "run `git submodule update --init --recursive` in the source's folder"
-                  : "take the source with `git:` and `ref:`, which brings its submodules, or add it to `downloads`");
-        }
-      }
+    for (const auto& [path, listed, used] : empty_submodules(m_project, m_includes, m_recipe.downloads)) {
+      add("missing-submodule", used ? Severity::error : Severity::warning, listed,
+          fmt::format("the submodule {} is empty{}", path, used ? ", and the build uses it" : ""),
+          m_recipe.source.kind == SourceSpec::Kind::path
+              ? "run `git submodule update --init --recursive` in the source's folder"
+              : "take the source with `git:` and `ref:`, which brings its submodules, or add it to `downloads`");
     }
   }
 

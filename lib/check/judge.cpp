@@ -1,8 +1,9 @@
+#include "check/judge.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "check/stack.hpp"
 #include "cuda/compatibility.hpp"
 #include "text/text.hpp"
 

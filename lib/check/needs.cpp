@@ -83,7 +83,7 @@ private:
       const bool is_known = !known.empty();
       const auto reason = "the build imports " + import.what;
       if (import.what == "torch") {
-        if (m_recipe.torch.empty() && !m_packages.contains("torch")) {
+        if (m_recipe.torch.empty() && !m_packages.contains("torch") && !is_optional_torch(import)) {
           add({Kind::torch, "torch", "", "missing-torch", reason, import, sure && knows_all_python()});
         }
       } else if (is_known ? import.reach >= Reach::if_called : sure && is_outside(import.what)) {
@@ -94,6 +94,12 @@ private:
         }
       }
     }
+  }
+
+  // Under a condition, torch serves some option of the build, unless the build compiles with torch's helpers.
+  [[nodiscard]] bool is_optional_torch(const Mention& import) const {
+    static const RE2 helpers{R"(\b(cpp_extension|cmake_prefix_path)\b)"};
+    return import.reach < Reach::if_called && m_project.search(helpers, Language::python).empty();
   }
 
   // A script may put any folder of the source on its path.

@@ -100,22 +100,18 @@ void fit_python(Stack& stack) {
 
 void fit_archs(Stack& stack) {
   const auto* toolkit = find_toolkit(stack.base.cuda);
-  const auto* torch = stack.keeps_base_torch() ? nullptr : find_torch_release(stack.torch);
-  const auto usable = [&](const Arch& arch) {
-    return toolkit->targets.contains(arch.target()) && (torch == nullptr || torch->lists(arch));
-  };
   if (toolkit == nullptr) {
     return;
   }
   std::set<int> plain;
   for (const auto& target : toolkit->targets) {
-    if (const Arch arch{.sm = std::stoi(target)}; usable(arch)) {
+    if (const Arch arch{.sm = std::stoi(target)}; stack.takes(arch)) {
       plain.insert(arch.sm);
     }
   }
   Archs archs;
   for (const auto& arch : stack.archs) {
-    if (usable(arch) && !repeats_plain_target(arch, stack.archs)) {
+    if (stack.takes(arch) && !repeats_plain_target(arch, stack.archs)) {
       archs.push_back(arch);
     } else if (const auto above = plain.upper_bound(arch.sm); above != plain.begin()) {
       const int older = *std::prev(above);  // its PTX still runs on the card that was asked for

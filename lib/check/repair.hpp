@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "check/stack.hpp"
+#include "check/judge.hpp"
 
 namespace cuimg {
 

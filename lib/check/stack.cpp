@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cuda/compatibility.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -48,6 +49,13 @@ bool adds_toolkit(const Recipe& recipe) {
 
 // A lock fills in the image's own version, which for NVIDIA's builds is no wheel of PyTorch's.
 bool Stack::keeps_base_torch() const { return torch == "base" || (!torch.empty() && torch == base.torch); }
+
+bool Stack::takes(const Arch& arch) const {
+  const auto* toolkit = find_toolkit(base.cuda);
+  const auto* release = keeps_base_torch() ? nullptr : find_torch_release(torch);
+  return (toolkit == nullptr || toolkit->targets.contains(arch.target())) &&
+         (release == nullptr || release->lists(arch));
+}
 
 Stack stack_of(const Recipe& recipe, const BaseFacts& base, const std::optional<BaseFacts>& runtime) {
   const bool is_plain = recipe.torch != "base" && !recipe.torch.empty() && !text::contains(recipe.torch, "+");

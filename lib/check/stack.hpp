@@ -2,12 +2,10 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "base/facts.hpp"
 #include "cuda/arch.hpp"
 #include "recipe/recipe.hpp"
-#include "report/finding.hpp"
 
 namespace cuimg {
 
@@ -33,19 +31,11 @@ struct Stack {
   [[nodiscard]] bool keeps_base_torch() const;
   [[nodiscard]] const std::string& torch_version() const { return keeps_base_torch() ? base.torch : torch; }
   [[nodiscard]] const std::string& python_version() const { return python.empty() ? base.python : python; }
+
+  // Whether the toolkit and torch both take the arch, as far as the tables know them.
+  [[nodiscard]] bool takes(const Arch& arch) const;
 };
 
 [[nodiscard]] Stack stack_of(const Recipe& recipe, const BaseFacts& base, const std::optional<BaseFacts>& runtime);
-
-// What is wrong with a stack, before anyone has looked for a fix.
-struct Problem {
-  std::string id;
-  Severity severity = Severity::error;
-  std::string key;  // of the recipe
-  std::string message;
-  std::string advice;  // for a problem that another stack is no answer to
-};
-
-[[nodiscard]] std::vector<Problem> judge(const Stack& stack);
 
 }  // namespace cuimg

@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "base/definition.hpp"
+#include "check/judge.hpp"
 #include "cuda/compatibility.hpp"
 #include "data/data.hpp"
+#include "init/bounds.hpp"
 
 namespace cuimg {
 namespace {
@@ -72,11 +74,7 @@ std::string choose_python(const Stack& stack, const std::string& bounds) {
 }
 
 Archs choose_archs(const Stack& stack, const Defaults& defaults) {
-  const auto* toolkit = find_toolkit(stack.base.cuda);
-  const auto* torch = find_torch_release(stack.torch);
-  const auto usable = [&](const Arch& arch) {
-    return (toolkit == nullptr || toolkit->targets.contains(arch.target())) && (torch == nullptr || torch->lists(arch));
-  };
+  const auto usable = [&](const Arch& arch) { return stack.takes(arch); };
   const auto found =
       std::ranges::find_if(defaults.archs, [&](const Archs& archs) { return std::ranges::all_of(archs, usable); });
   return found == defaults.archs.end() ? defaults.archs.back() : *found;

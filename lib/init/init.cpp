@@ -4,13 +4,11 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <map>
 
 #include "check/check.hpp"
-#include "data/data.hpp"
 #include "files/files.hpp"
 #include "init/draft.hpp"
-#include "process/process.hpp"
+#include "init/environment.hpp"
 #include "report/error.hpp"
 #include "source/source.hpp"
 #include "text/text.hpp"
@@ -63,29 +61,8 @@ SourceSpec source_of(const InitRequest& request) {
   return source;
 }
 
-// The lines of describe_environment.py, by their keys.
-std::map<std::string, std::string> describe_environment(const std::string& like) {
-  const auto python = fs::is_directory(like) ? (fs::path{like} / "bin/python").string() : like;
-  const auto* fix = "give --like an environment or its Python program, such as .venv or python3";
-  // For a script on its standard input, Python would import from the working folder, which may be the project.
-  const TempDir folder;
-  write_file(folder / "describe.py", data::read("lib/init/data/describe_environment.py"));
-  const auto answer = as_usage([&] {
-    return run_checked({.argv = {python, folder / "describe.py"}}, "bad-usage", fix);
-  });
-  std::map<std::string, std::string> values;
-  for (const auto& line : text::split(answer, "\n")) {
-    const auto equals = line.find('=');
-    values[line.substr(0, equals)] = line.substr(equals + 1);
-  }
-  if (!values.contains("python")) {
-    refuse_usage(python + " is not a Python", fix);
-  }
-  return values;
-}
-
 Findings copy_environment(InitRequest& request) {
-  auto values = describe_environment(request.like);
+  auto values = as_usage([&] { return describe_environment(request.like); });
   for (const auto& [key, field] :
        {std::pair{"python", &request.python}, {"torch", &request.torch}, {"archs", &request.archs}}) {
     *field = field->empty() ? values[key] : *field;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "check/project.hpp"
@@ -19,8 +18,5 @@ struct Metadata {
 };
 
 [[nodiscard]] Metadata read_metadata(const Project& project);
-
-// Whether a final release is within `bounds`. A bound that is not of plain numbers holds.
-[[nodiscard]] bool is_within(const std::string& version, const std::string& bounds);
 
 }  // namespace cuimg

@@ -1,7 +1,7 @@
 #include "init/init.hpp"
 
 #include "check/check.hpp"
-#include "init/metadata.hpp"
+#include "init/bounds.hpp"
 #include "process/process.hpp"
 #include "support/support.hpp"
 

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "check/stack.hpp"
+#include "report/finding.hpp"
+
+namespace cuimg {
+
+// What is wrong with a stack, before anyone has looked for a fix.
+struct Problem {
+  std::string id;
+  Severity severity = Severity::error;
+  std::string key;  // of the recipe
+  std::string message;
+  std::string advice;  // for a problem that another stack is no answer to
+};
+
+[[nodiscard]] std::vector<Problem> judge(const Stack& stack);
+
+}  // namespace cuimg

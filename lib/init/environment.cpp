@@ -1,0 +1,29 @@
+#include "init/environment.hpp"
+
+#include "data/data.hpp"
+#include "files/files.hpp"
+#include "process/process.hpp"
+#include "report/error.hpp"
+#include "text/text.hpp"
+
+namespace cuimg {
+
+std::map<std::string, std::string> describe_environment(const std::string& like) {
+  const auto python = fs::is_directory(like) ? (fs::path{like} / "bin/python").string() : like;
+  const auto* fix = "give --like an environment or its Python program, such as .venv or python3";
+  // For a script on its standard input, Python would import from the working folder, which may be the project.
+  const TempDir folder;
+  write_file(folder / "describe.py", data::read("lib/init/data/describe_environment.py"));
+  const auto answer = run_checked({.argv = {python, folder / "describe.py"}}, "bad-usage", fix);
+  std::map<std::string, std::string> values;
+  for (const auto& line : text::split(answer, "\n")) {
+    const auto equals = line.find('=');
+    values[line.substr(0, equals)] = line.substr(equals + 1);
+  }
+  if (!values.contains("python")) {
+    throw Error{ExitCode::bad_input, "bad-usage", python + " is not a Python", fix};
+  }
+  return values;
+}
+
+}  // namespace cuimg
