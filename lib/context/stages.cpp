@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "context/carrier.hpp"
+#include "context/failed_sdist.hpp"
 #include "context/inputs.hpp"
 #include "dockerfile/dockerfile.hpp"
 #include "explain/explain.hpp"
@@ -119,7 +120,9 @@ BuildOutcome StageRunner::build(BuildRequest request) {
                .file = m_log_path,
                .evidence = last_lines(outcome.last_output)}};
   }
-  throw Error{ExitCode::failed, *std::ranges::find(causes, Severity::error, &Finding::severity)};
+  const auto& cause = *std::ranges::find(causes, Severity::error, &Finding::severity);
+  const auto* sdist = failed_sdist(m_lock, m_log_path);
+  throw Error{ExitCode::failed, sdist == nullptr ? cause : blame_sdist(*sdist, cause)};
 }
 
 void StageRunner::show(std::string_view line) {

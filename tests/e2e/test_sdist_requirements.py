@@ -1,19 +1,21 @@
 """Requirements that were never published as wheels."""
 
 import io
+import re
 import tarfile
+import zipfile
 
 from lab import EXAMPLE, set_keys
 
 
-def add_sdist(index, name, version, requires=""):
+def add_sdist(index, name, version, requires="", first_line=""):
     """As old setuptools made them, with the requirements in egg-info only. Its setup.py fails outside a container."""
     module = name.replace("-", "_")
     files = {
         "PKG-INFO": f"Metadata-Version: 1.0\nName: {name}\nVersion: {version}\n",
         f"{module}.egg-info/requires.txt": f"{requires}\n[test]\ncuimg-absent\n",
         f"{module}.py": f"VERSION = '{version}'\n",
-        "setup.py": "import os, setuptools\nassert os.path.exists('/run/wheels/pins.txt')\n"
+        "setup.py": f"{first_line}\nimport os, setuptools\nassert os.path.exists('/run/wheels/pins.txt')\n"
         f"setuptools.setup(name='{name}', version='{version}', py_modules=['{module}'])\n",
     }
     index.mkdir(exist_ok=True)
@@ -36,6 +38,23 @@ def test_they_are_locked_unrun_and_built_in_the_container(lab, tmp_path):
     lock = (folder / "recipe.lock").read_text()
     assert "cuimg-inner-1.0.tar.gz" in lock
     assert "cuimg-inner-2.0" not in lock
+
+
+def test_one_that_does_not_build_is_named_and_its_own_wheel_takes_its_place(lab, tmp_path):
+    index = tmp_path / "index"
+    add_sdist(index, "cuimg-native", "1.0", first_line="import subprocess; subprocess.run(['cmake'])")
+    folder = lab.project(EXAMPLE, tmp_path / "project", name="native", packages={"pip": ["cuimg-native"]})
+    links = {"PIP_FIND_LINKS": str(index)}
+    result = lab.cuimg(folder, "build", "recipe.yaml", env=links)
+    assert (result.code, result.first["id"]) == (1, "sdist-requirement")
+    assert re.search("cuimg-native 1.0 .* cmake", result.first["message"])
+
+    with zipfile.ZipFile(index / "cuimg_native-1.0-py3-none-any.whl", "w") as wheel:
+        wheel.writestr(
+            "cuimg_native-1.0.dist-info/METADATA", "Metadata-Version: 2.1\nName: cuimg-native\nVersion: 1.0\n"
+        )
+    assert lab.cuimg(folder, "lock", "recipe.yaml", "--update", "cuimg-native", env=links).code == 0
+    assert "cuimg-native-1.0.tar.gz" not in (folder / "recipe.lock").read_text()
 
 
 def test_a_release_with_wheels_for_other_pythons_is_not_compiled(lab, tmp_path):

@@ -4,7 +4,6 @@
 
 #include "command.hpp"
 #include "engine/home.hpp"
-#include "process/interrupt.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -34,7 +33,6 @@ public:
   }
 
   void run(Report& report, Progress& progress) override {
-    catch_interrupts();
     Store store{cuimg_home(), false, progress};
     const auto in_use = use_home(store.home());
     const auto result = init_recipe(m_request, store);

@@ -7,3 +7,6 @@
 - id: dependency-not-in-image
   meaning: The built wheel requires a package that the lock could not foresee, so the image lacks it.
   fix: Add the package to `packages.pip`.
+- id: sdist-requirement
+  meaning: A requirement has no wheel, and its sdist does not build beside the other packages.
+  fix: Build it with a recipe of its own, and name that wheel's folder in `PIP_FIND_LINKS`.

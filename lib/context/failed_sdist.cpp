@@ -1,0 +1,34 @@
+#include "context/failed_sdist.hpp"
+
+#include <fmt/core.h>
+
+#include "files/files.hpp"
+#include "text/text.hpp"
+
+namespace cuimg {
+
+const Pin* failed_sdist(const Lock& lock, const fs::path& log) {
+  for (const auto& [name, set] : lock.packages) {
+    for (const auto& pin : set.pins) {
+      if (pin.kind() == Pin::Kind::sdist &&
+          text::contains(read_file(log), fmt::format("Failed to build `{}=={}`", pin.name, pin.version))) {
+        return &pin;
+      }
+    }
+  }
+  return nullptr;
+}
+
+Finding blame_sdist(const Pin& sdist, Finding cause) {
+  cause.id = "sdist-requirement";
+  cause.message = fmt::format("the requirement {} {} has no wheel, and its sdist does not build: {}", sdist.name,
+                              sdist.version, cause.message);
+  cause.fix = fmt::format(
+      "if it has compiled code, make its wheel first, with `cuimg init pypi:{0}=={1} -o {0}.yaml` and `cuimg build`, "
+      "then set PIP_FIND_LINKS to that wheel's folder and run `cuimg lock --update {0}`; if it is plain Python, add "
+      "what it lacks to packages.pip",
+      sdist.name, sdist.version);
+  return cause;
+}
+
+}  // namespace cuimg
