@@ -14,6 +14,7 @@
 #include "oci/reference.hpp"
 #include "payload/launcher.hpp"
 #include "process/disk_full.hpp"
+#include "report/bad_usage.hpp"
 #include "report/error.hpp"
 #include "text/text.hpp"
 
@@ -54,8 +55,7 @@ Engine::Engine(std::string name, std::vector<std::string> runtime_flags, fs::pat
 
 void Engine::check_name(const std::string& name) {
   if (!name.empty() && std::ranges::find(engine_names, name) == engine_names.end()) {
-    throw Error{ExitCode::bad_input, "bad-usage", fmt::format("'{}' is not an engine", name),
-                "choose one of " + text::join(engine_names, ", ")};
+    throw bad_usage(fmt::format("'{}' is not an engine", name), "choose one of " + text::join(engine_names, ", "));
   }
 }
 

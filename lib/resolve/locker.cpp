@@ -8,6 +8,7 @@
 #include "fetch/python_index.hpp"
 #include "files/sha256.hpp"
 #include "oci/registry.hpp"
+#include "report/bad_usage.hpp"
 #include "report/error.hpp"
 #include "source/address.hpp"
 #include "text/text.hpp"
@@ -81,9 +82,9 @@ void Locker::check_update_names() const {
   for (const auto& given : *m_options.update) {
     if (std::ranges::find(known, normalize_project_name(given), normalize_project_name) == known.end()) {
       const auto near = text::nearest(given, known);
-      throw Error{ExitCode::bad_input, "bad-usage", fmt::format("the lock has no pin '{}'", given),
-                  near ? fmt::format("did you mean '{}'?", *near)
-                       : "name base, runtime, source, downloads, a package or a set of packages"};
+      throw bad_usage(fmt::format("the lock has no pin '{}'", given),
+                      near ? fmt::format("did you mean '{}'?", *near)
+                           : "name base, runtime, source, downloads, a package or a set of packages");
     }
   }
 }
