@@ -64,5 +64,9 @@ TEST_CASE("the value of another tool's option is not taken for nvcc's own") {
   CHECK(call.sources() == Words{"a.cu"});
 }
 
+TEST_CASE("a switch leaves the next word alone") {
+  CHECK(Call{{"--no-align-double", "a.cu"}, "/s"}.sources() == Words{"a.cu"});
+}
+
 }  // namespace
 }  // namespace cuimg::nvcc
