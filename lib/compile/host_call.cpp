@@ -150,7 +150,7 @@ std::optional<std::string> HostCall::obstacle_to_caching() const {
   if (!has("-c") || m_inputs.size() != 1 || sources().empty()) {
     return "not one source to one object";
   }
-  if (const auto object = object_file(); object == "-" || (fs::exists(object) && !fs::is_regular_file(object))) {
+  if (const auto object = output(); object == "-" || (fs::exists(object) && !fs::is_regular_file(object))) {
     return "-o " + object;
   }
   if (m_inputs.front().ends_with(".cu") && !has_prefix("-x")) {
@@ -184,15 +184,13 @@ std::vector<std::string> HostCall::without(std::initializer_list<std::string_vie
   return kept;
 }
 
-std::string HostCall::object_file() const {
-  return has_prefix("-o") ? values("-o").back() : fs::path{m_inputs.front()}.stem().string() + ".o";
-}
+std::string HostCall::output() const { return nvcc::output_of(values("-o"), has("-c") ? m_inputs : nvcc::Words{}); }
 
 std::optional<std::string> HostCall::dependency_file() const {
   if (!has("-MD") && !has("-MMD")) {
     return std::nullopt;
   }
-  return has_prefix("-MF") ? values("-MF").back() : fs::path{object_file()}.replace_extension(".d").string();
+  return has_prefix("-MF") ? values("-MF").back() : fs::path{output()}.replace_extension(".d").string();
 }
 
 }  // namespace cuimg

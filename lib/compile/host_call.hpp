@@ -32,7 +32,7 @@ public:
   // The words, less the options that begin with one of `prefixes`, with their values.
   [[nodiscard]] std::vector<std::string> without(std::initializer_list<std::string_view> prefixes) const;
 
-  [[nodiscard]] std::string object_file() const;
+  [[nodiscard]] std::string output() const;  // see nvcc::output_of()
   [[nodiscard]] std::optional<std::string> dependency_file() const;
 
 private:

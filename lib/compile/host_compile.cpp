@@ -64,7 +64,7 @@ std::optional<SearchPath> HostCompile::describe(Digest& key) const {
 }
 
 std::vector<fs::path> HostCompile::outputs() const {
-  std::vector<fs::path> files{m_call.object_file()};
+  std::vector<fs::path> files{m_call.output()};
   if (const auto dependencies = m_call.dependency_file()) {
     files.emplace_back(*dependencies);
   }
@@ -78,7 +78,7 @@ ToolCall HostCompile::preprocessor(const fs::path& output) const {
   if (const auto dependencies = m_call.dependency_file()) {
     arguments.insert(arguments.end(), {"-MF", *dependencies});
     if (!m_call.has_prefix("-MT") && !m_call.has_prefix("-MQ")) {
-      arguments.insert(arguments.end(), {"-MQ", m_call.object_file()});
+      arguments.insert(arguments.end(), {"-MQ", m_call.output()});
     }
   }
   return with(std::move(arguments));
@@ -111,7 +111,7 @@ int HostCompile::run(const Job& job, Includes& includes) const {
   for (const auto& file : includes.files()) {
     key.add_file("included", file.path);
   }
-  return m_cache.run_step(job, key, {m_call.object_file()}, [&] { return !includes.changed_since(m_cache.began()); });
+  return m_cache.run_step(job, key, {m_call.output()}, [&] { return !includes.changed_since(m_cache.began()); });
 }
 
 }  // namespace cuimg

@@ -106,7 +106,7 @@ bool can_fix_temporary_names(const Call& call) {
 // Absent where nvcc does more than run its steps, or where there are no steps to gain from.
 std::optional<nvcc::Plan> plan_of(Session& session, const Call& call) {
   const bool own_work = call.has({"-v", "-v2", "-run", "-time", "-fdevice-time-trace", "-src-in-ptx"});
-  const bool one_object = call.has({"-c", "-dc", "-dw"}) && call.inputs().size() == 1;
+  const bool one_object = call.makes_objects() && call.inputs().size() == 1;
   const bool odd_dependencies = call.has({"-MD", "-MMD"}) && (call.has({"-odir"}) || !one_object);
   if (call.sources().empty() || own_work || odd_dependencies) {
     return std::nullopt;

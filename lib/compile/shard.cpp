@@ -12,27 +12,23 @@ ShardCall::ShardCall(Session& session, bool is_nvcc) : m_session{session} {
   if (session.config().shard_count == 0) {
     return;
   }
-  std::vector<std::string> outputs;
   try {
     if (is_nvcc) {
       const nvcc::Call call{session.arguments(), Session::scratch()};
       m_sources = call.sources();
-      outputs = call.values({"-o"});
-      m_makes_object = call.has({"-c", "-dc", "-dw"}) && !call.has({"-dryrun"});
+      m_output = call.output();
+      m_makes_object = call.makes_objects() && !call.has({"-dryrun"});
     } else {
       const HostCall call{session.arguments()};
       m_sources = call.sources();
-      outputs = call.values("-o");
+      m_output = call.output();
       m_makes_object = call.has("-c");
     }
   } catch (const Error&) {
     return;  // the compiler will say what is wrong
   }
-  if (outputs.empty() && m_makes_object && m_sources.size() == 1) {
-    outputs.push_back(fs::path{m_sources.front()}.filename().replace_extension(".o"));
-  }
-  if (!outputs.empty() && !is_probe_path(outputs.back())) {
-    m_output = outputs.back();
+  if (is_probe_path(m_output)) {
+    m_output.clear();
   }
 }
 

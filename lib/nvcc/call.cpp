@@ -142,4 +142,11 @@ bool is_source(const fs::path& file) {
   return std::ranges::find(extensions, file.extension().string()) != extensions.end();
 }
 
+std::string output_of(const Words& named, const Words& compiled) {
+  if (!named.empty()) {
+    return named.back();
+  }
+  return compiled.size() == 1 ? fs::path{compiled.front()}.stem().string() + ".o" : "";
+}
+
 }  // namespace cuimg::nvcc

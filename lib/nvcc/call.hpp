@@ -19,6 +19,12 @@ struct Option {
   std::string origin;  // an environment variable, the name of an options file's copy, or empty for the command line
 };
 
+// Whether compilers take a file of this name for C, C++ or CUDA source.
+[[nodiscard]] bool is_source(const fs::path& file);
+
+// What a compiler writes: the last file `named` by -o, or else the object of the only one `compiled`. Empty if neither.
+[[nodiscard]] std::string output_of(const Words& named, const Words& compiled);
+
 // A call of nvcc, with what its options files and NVCC_PREPEND_FLAGS and NVCC_APPEND_FLAGS add to it. nvcc quotes
 // differently in each of these, so every option stays where and as it was written.
 class Call {
@@ -31,6 +37,8 @@ public:
   [[nodiscard]] Words inputs() const { return values({""}); }
   [[nodiscard]] Words sources() const;  // the inputs that are compiled
   [[nodiscard]] bool links() const;
+  [[nodiscard]] bool makes_objects() const { return has({"-c", "-dc", "-dw"}); }
+  [[nodiscard]] std::string output() const { return output_of(values({"-o"}), makes_objects() ? sources() : Words{}); }
 
   void remove(Names names);
   void add(const Words& arguments) { parse(arguments, "", 0); }
@@ -47,8 +55,5 @@ private:
   std::vector<Option> m_options;
   Words m_files;
 };
-
-// Whether compilers take a file of this name for C, C++ or CUDA source.
-[[nodiscard]] bool is_source(const fs::path& file);
 
 }  // namespace cuimg::nvcc

@@ -64,6 +64,13 @@ TEST_CASE("the value of another tool's option is not taken for nvcc's own") {
   CHECK(call.sources() == Words{"a.cu"});
 }
 
+TEST_CASE("the output is the one named, or the object of the only source") {
+  CHECK(Call{{"-c", "src/a.b.cu", "-o", "x.o"}, "/s"}.output() == "x.o");
+  CHECK(Call{{"-dc", "src/a.b.cu"}, "/s"}.output() == "a.b.o");
+  CHECK(Call{{"-c", "a.cu", "b.cu"}, "/s"}.output().empty());
+  CHECK(Call{{"a.cu"}, "/s"}.output().empty());
+}
+
 TEST_CASE("a switch leaves the next word alone") {
   CHECK(Call{{"--no-align-double", "a.cu"}, "/s"}.sources() == Words{"a.cu"});
 }
