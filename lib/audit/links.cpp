@@ -6,6 +6,7 @@
 #include "audit/checks.hpp"
 #include "audit/rules.hpp"
 #include "text/text.hpp"
+#include "wheel/libraries.hpp"
 
 namespace cuimg {
 namespace {

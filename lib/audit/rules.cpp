@@ -17,12 +17,6 @@ const YAML::Node& document() {
 
 Version version_of(const YAML::Node& node) { return parse_version(node.Scalar()).value(); }
 
-std::string any_of(const YAML::Node& patterns) {
-  return "(?:" + text::join(patterns.as<std::vector<std::string>>(), "|") + ")";
-}
-
-std::string library_pattern(const char* kind) { return any_of(document()["libraries"][kind]) + R"(\.so(\.[\d.]+)?)"; }
-
 AuditRules load_rules() {
   const auto& abi = document()["torch_cxx11_abi"];
   AuditRules rules{.drivers = document()["drivers"].as<std::map<int, std::string>>(),
@@ -48,22 +42,8 @@ const AuditRules& audit_rules() {
   return rules;
 }
 
-LibraryKind kind_of_library(std::string_view name) {
-  static const std::pair<LibraryKind, RE2> patterns[] = {{LibraryKind::system, library_pattern("system")},
-                                                         {LibraryKind::driver, library_pattern("driver")},
-                                                         {LibraryKind::cuda, library_pattern("cuda")},
-                                                         {LibraryKind::cluster, library_pattern("cluster")},
-                                                         {LibraryKind::torch, library_pattern("torch")}};
-  for (const auto& [kind, pattern] : patterns) {
-    if (RE2::FullMatch(name, pattern)) {
-      return kind;
-    }
-  }
-  return LibraryKind::other;
-}
-
 bool is_torch_symbol(std::string_view mangled) {
-  static const RE2 pattern{any_of(document()["torch_symbols"])};
+  static const RE2 pattern{text::join(document()["torch_symbols"].as<std::vector<std::string>>(), "|")};
   return RE2::FullMatch(mangled, pattern);
 }
 

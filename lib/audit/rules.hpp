@@ -29,11 +29,6 @@ struct AuditRules {
 
 [[nodiscard]] const AuditRules& audit_rules();
 
-enum class LibraryKind { system, driver, cuda, cluster, torch, other };
-
-// By a file's name or soname, such as "libcudart.so.13".
-[[nodiscard]] LibraryKind kind_of_library(std::string_view name);
-
 [[nodiscard]] bool is_torch_symbol(std::string_view mangled);
 
 }  // namespace cuimg

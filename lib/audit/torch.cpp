@@ -8,6 +8,7 @@
 #include "audit/rules.hpp"
 #include "cuda/compatibility.hpp"
 #include "text/text.hpp"
+#include "wheel/libraries.hpp"
 #include "wheel/zip.hpp"
 
 namespace cuimg {

@@ -17,6 +17,7 @@
 #include "provenance/provenance.hpp"
 #include "report/error.hpp"
 #include "source/source.hpp"
+#include "wheel/libraries.hpp"
 
 namespace cuimg {
 namespace {
@@ -58,6 +59,7 @@ Json plan(const Recipe& recipe, const Lock& lock, const fs::path& source, const 
           {"launcher", launcher},
           {"wheel",
            {{"repair", recipe.wheel.repair},
+            {"never_grafted", soname_patterns({LibraryKind::driver, LibraryKind::cluster})},
             {"local_version", recipe.wheel.local_version},
             {"pin_torch", recipe.wheel.pin_torch},
             {"nightly", nightly}}},

@@ -11,6 +11,7 @@
 #include "standalone/stages.hpp"
 #include "text/redact.hpp"
 #include "text/text.hpp"
+#include "wheel/libraries.hpp"
 
 namespace cuimg::standalone {
 namespace {
@@ -18,6 +19,7 @@ namespace {
 // Nothing measures the compilers here, so each is taken to need this much.
 constexpr std::uint64_t memory_of_a_job = 4ULL << 30;
 constexpr std::uint64_t default_jobs = 4;
+constexpr std::size_t patterns_in_a_line = 6;
 
 std::uint64_t job_count(const Jobs& jobs) {
   const auto fitting = std::max<std::uint64_t>(jobs.memory / memory_of_a_job, 1);
@@ -79,13 +81,19 @@ std::string finish_wheel(const Recipe& recipe) {
   if (!recipe.wheel.repair) {
     return "RUN mkdir /out && cp /wheels/*.whl /out\n";
   }
-  return R"(# The manylinux tag, where it can be had. The libraries of the driver, the toolkit, torch and MPI stay outside.
-RUN for name in cuda cublas cudnn cufft cufile cupti curand cusolver cusparse nccl npp nv c10 torch \
-            mpi. mpi_ mpich mpicxx; \
-        do set -- "$@" "--exclude=lib$name*"; done \
+  using enum LibraryKind;
+  std::string patterns;
+  for (std::size_t count = 0; const auto& pattern : soname_patterns({driver, cuda, cluster, torch})) {
+    patterns += (count++ % patterns_in_a_line == 0 ? " \\\n            " : " ") + text::shell_quote(pattern);
+  }
+  return fmt::format(
+      R"(# The manylinux tag, where it can be had. The libraries of the driver, the toolkit, MPI and torch stay outside.
+RUN for name in{}; \
+        do set -- "$@" "--exclude=$name"; done \
     && mkdir /out && for wheel in /wheels/*.whl; \
         do auditwheel repair --wheel-dir /out "$@" "$wheel" || cp "$wheel" /out || exit; done
-)";
+)",
+      patterns);
 }
 
 std::string check_imports(const Plan& plan) {

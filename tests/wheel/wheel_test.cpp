@@ -6,6 +6,7 @@
 #include "support/support.hpp"
 #include "wheel/elf.hpp"
 #include "wheel/fatbin.hpp"
+#include "wheel/libraries.hpp"
 #include "wheel/metadata.hpp"
 #include "wheel/zip.hpp"
 
@@ -148,6 +149,24 @@ TEST_CASE("damaged input is read or refused, and nothing else happens") {
 
   const TempDir folder;
   CHECK(count_refusals(read_file(write_wheel(folder.path(), {{"code", fatbins}})), read_zip) > 300);
+}
+
+TEST_CASE("a library is known by its whole name") {
+  using enum LibraryKind;
+  const auto [name, kind] = GENERATE(table<std::string, LibraryKind>({
+      {"libstdc++.so.6", system},
+      {"ld-linux-x86-64.so.2", system},
+      {"libz-1a2b3c4d.so.1", other},
+      {"libcuda.so.1", driver},
+      {"libcudart.782fcab0.so.11.0", cuda},
+      {"libmpi_cxx.so.40", cluster},
+      {"libucs-07b7c48c.so.0", cluster},
+      {"libmpir.so.23", other},
+      {"libtorch_cpu.so", torch},
+      {"libcuda.txt", other},
+  }));
+  CAPTURE(name);
+  CHECK(kind_of_library(name) == kind);
 }
 
 TEST_CASE("a wheel's name gives its tags") {

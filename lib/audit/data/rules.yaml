@@ -20,26 +20,6 @@ manylinux:
   - {glibc: "2.39", newest: [GLIBCXX_3.4.33, CXXABI_1.3.15, GCC_14.0.0]}
   - {glibc: "2.42", newest: []}  # not known yet
 
-# Patterns for a library's name up to ".so".
-libraries:
-  # Every manylinux system has these.
-  system:
-    - lib(c|m|mvec|dl|rt|anl|nsl|util|pthread|resolv|gcc_s|stdc\+\+|atomic|z|expat)
-    - lib(X11|Xext|Xrender|ICE|SM|GL|gobject-2\.0|gthread-2\.0|glib-2\.0)
-    - ld-linux.*|ld64
-  # These must match the host's kernel module. Tools that graft a library add a hash to its name.
-  driver:
-    - lib(cuda|nvcuvid|nvoptix)([-.][0-9a-f]+)?
-    - libnvidia-.*
-  cuda:
-    - libcu(dart|blas|dnn|dss|fft|file|pti|rand|solver|sparse|tensor).*
-    - lib(nccl|npp|nvblas|nvfatbin|nvJitLink|nvjpeg|nvperf|nvrtc|nvshmem|nvToolsExt|nvtx|nvvm).*
-  # These load plug-ins from the host, and must match its job launcher.
-  cluster:
-    - lib(mpi((ch|cxx|_)\w*)?|uc[mpst]|fabric|ibverbs|pmix)(-[0-9a-f]{8})?
-  torch:
-    - lib(c10|torch|caffe2).*|libshm
-
 # The mangled names of what torch's libraries define.
 torch_symbols:
   - _Z(T[HISVW]|GV|Thn\d+_)?Z?N[KOR]*(2at|3c10|4c10d|5torch|6caffe2).*

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import email
+import fnmatch
 import json
 import os
 import re
@@ -22,16 +23,9 @@ from packaging.utils import canonicalize_name
 from versions import version_for_stack
 from wheelfile import Wheel, sha256
 
-# The user's machine provides these, wherever the base keeps them. MPI and the network's libraries load plug-ins from
-# that machine, which crash in a copy of another version.
-NEVER_GRAFTED = re.compile(r"lib(nvidia-|cudnn|nccl|(cuda|mpi((ch|cxx|_)\w*)?|uc[mpst]|fabric|ibverbs|pmix)\.)")
+# These count as the toolkit's, though nvidia/cuda keeps them in the system's folders.
+BESIDE_THE_TOOLKIT = ["libcudnn*", "libnccl*"]
 BUILD_FOLDER = re.compile(rf"({SOURCE}|{VENV}|{OUT}|/tmp)(/|$)|.*/stubs/?$")
-
-findings: list[dict[str, str]] = []
-
-
-def warn(cause: str, message: str, fix: str) -> None:
-    findings.append({"id": cause, "message": message, "fix": fix})
 
 
 def patchelf(*arguments: object) -> str:
@@ -61,10 +55,12 @@ def provided_libraries() -> set[str]:
     return {name for folder in folders for _, _, names in os.walk(folder) for name in names if ".so" in name}
 
 
-def repaired(wheel: Wheel) -> Wheel:
+def repaired(wheel: Wheel, never_grafted: list[str], warnings: list[dict[str, str]]) -> Wheel:
     needed = {name for file in elf_files(wheel) for name in patchelf("--print-needed", file).split()}
-    provided = provided_libraries()
-    excluded = [f"--exclude={name}" for name in sorted(needed) if name in provided or NEVER_GRAFTED.match(name)]
+    of_host = needed & provided_libraries()
+    for pattern in (*never_grafted, *BESIDE_THE_TOOLKIT):
+        of_host.update(fnmatch.filter(needed, pattern))
+    excluded = [f"--exclude={name}" for name in sorted(of_host)]
     work = Path(tempfile.mkdtemp())
     raw = wheel.pack(work, zipfile.ZIP_STORED)
     result = subprocess.run(
@@ -72,10 +68,14 @@ def repaired(wheel: Wheel) -> Wheel:
     )
     if result.returncode == 0:
         return Wheel(next((work / "out").glob("*.whl")))
-    warn(
-        "wheel-not-repaired",
-        f"{raw.name} keeps its platform tag, since auditwheel said: {result.stderr.strip().splitlines()[-1]}",
-        "mend that, or set `wheel: {repair: false}`; system libraries that it needs go in `packages.runtime`",
+    last_line = result.stderr.strip().rpartition("\n")[2]
+    warnings.append(
+        {
+            "id": "wheel-not-repaired",
+            "message": f"{raw.name} keeps its platform tag, since auditwheel said: {last_line}",
+            "fix": "mend that, or set `wheel: {repair: false}`; "
+            "system libraries that it needs go in `packages.runtime`",
+        }
     )
     return Wheel(raw)
 
@@ -90,7 +90,7 @@ def mark_stack(wheel: Wheel, options: dict[str, Any]) -> None:
         wheel.edit("METADATA", r"^(Version: [^\n]*\n)", rf"\1Requires-Dist: torch=={torch}.*\n")
 
 
-def check_dependencies(wheel: Wheel, image_packages: list[str]) -> None:
+def check_dependencies(wheel: Wheel, image_packages: list[str], warnings: list[dict[str, str]]) -> None:
     metadata = email.message_from_bytes((wheel.dist_info / "METADATA").read_bytes())
     needs = [Requirement(line) for line in metadata.get_all("Requires-Dist", [])]
     names = {canonicalize_name(need.name) for need in needs if not need.marker or need.marker.evaluate({"extra": ""})}
@@ -98,12 +98,13 @@ def check_dependencies(wheel: Wheel, image_packages: list[str]) -> None:
     missing = sorted(names - set(image_packages) - of_base)
     if missing:
         message = f"the wheel requires {', '.join(missing)}, which the lock does not give the image"
-        warn("dependency-not-in-image", message, "add to `packages.pip`")
+        warnings.append({"id": "dependency-not-in-image", "message": message, "fix": "add to `packages.pip`"})
 
 
 def main() -> None:
     plan = json.loads((CUIMG / "plan.json").read_text())
     pins = []
+    warnings: list[dict[str, str]] = []
     for raw in sorted(Path(sys.argv[1]).glob("*.whl")):
         wheel = Wheel(raw)
         binaries = elf_files(wheel)
@@ -112,15 +113,15 @@ def main() -> None:
         if binaries and wheel.tags[-1] == "any":  # a setup.py that calls nvcc itself looks pure to setuptools
             wheel.set_platform(f"linux_{os.uname().machine}")
         if binaries and plan["wheel"]["repair"]:
-            wheel = repaired(wheel)
+            wheel = repaired(wheel, plan["wheel"]["never_grafted"], warnings)
         mark_stack(wheel, plan["wheel"])
-        check_dependencies(wheel, plan["image_packages"])
+        check_dependencies(wheel, plan["image_packages"], warnings)
         (wheel.dist_info / "sboms").mkdir(exist_ok=True)
         shutil.copyfile(CUIMG / "sbom.cdx.json", wheel.dist_info / "sboms/cuimg.cdx.json")
         digest = sha256(wheel.pack(OUT / "wheels")).hex()
         pins.append(f"{wheel.name}=={wheel.version} --hash=sha256:{digest}\n")
     (OUT / "wheels.txt").write_text("".join(pins))
-    (OUT / "warnings.json").write_text(json.dumps(findings))
+    (OUT / "warnings.json").write_text(json.dumps(warnings))
 
 
 if __name__ == "__main__":
