@@ -6,6 +6,7 @@
 #include "assemble/toolkit.hpp"
 #include "dockerfile/dockerfile.hpp"
 #include "dockerfile/lists.hpp"
+#include "fetch/archive.hpp"
 #include "packages/pins.hpp"
 #include "report/error.hpp"
 
@@ -32,7 +33,7 @@ void bootstrap_root(const Lock& lock, const fs::path& tar, Store& store) {
                         "--format=tar", "--include=" + names, "--skip=output/dev", "--dpkgopt=force-unsafe-io",
                         R"(--customize-hook=cd "$1/etc" && rm -f hostname resolv.conf apt/sources.list)", "", tar,
                         fmt::format("deb [trusted=yes] copy://{} ./", repository.path().string())},
-               .env = {{"SOURCE_DATE_EPOCH", "315532800"}, {"LC_ALL", "C.UTF-8"}, {"TZ", "UTC"}}},
+               .env = {{"SOURCE_DATE_EPOCH", std::to_string(earliest_zip_time)}, {"LC_ALL", "C.UTF-8"}, {"TZ", "UTC"}}},
               "engine-failed", "mmdebstrap needs root, or a user with entries in /etc/subuid and the package uidmap");
 }
 

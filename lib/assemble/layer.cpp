@@ -1,15 +1,16 @@
 #include "assemble/layer.hpp"
 
+#include "fetch/archive.hpp"
 #include "process/process.hpp"
 
 namespace cuimg {
 
 void pack_layer(const fs::path& tree, const fs::path& tar) {
-  run_checked(
-      {.argv = {"tar", "--create", "--format=gnu", "--sort=name", "--mtime=@315532800", "--owner=0", "--group=0",
-                "--numeric-owner", "--mode=u+rw,go=rX,a-s", "--hard-dereference", "--force-local", "--file", tar, "."},
-       .cwd = tree},
-      "file-error", "check the free space of CUIMG_HOME");
+  run_checked({.argv = {"tar", "--create", "--format=gnu", "--sort=name",
+                        "--mtime=@" + std::to_string(earliest_zip_time), "--owner=0", "--group=0", "--numeric-owner",
+                        "--mode=u+rw,go=rX,a-s", "--hard-dereference", "--force-local", "--file", tar, "."},
+               .cwd = tree},
+              "file-error", "check the free space of CUIMG_HOME");
 }
 
 }  // namespace cuimg

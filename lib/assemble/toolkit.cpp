@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "data/data.hpp"
+#include "dockerfile/steps.hpp"
 #include "fetch/archive.hpp"
 #include "packages/conda.hpp"
 #include "process/process.hpp"
@@ -120,7 +121,7 @@ void link_system_wide(const fs::path& tree, const fs::path& folder, const fs::pa
 }  // namespace
 
 void lay_out_toolkit(const Lock& lock, const fs::path& runtime_tree, const fs::path& devel_tree, Store& store) {
-  const fs::path target = lock.platform == linux_arm64 ? "targets/sbsa-linux" : "targets/x86_64-linux";
+  const fs::path target = toolkit_target(lock.platform);
   const auto libraries = toolkit_home / target / "lib";
   const ToolkitTree devel{devel_tree / toolkit_home, target, store};
 

@@ -104,10 +104,7 @@ std::string required_stage(const Lock& lock, const SharedNames& names = {}) {
 }
 
 std::string check_stages(const Recipe& recipe, const Lock& lock, const SharedNames& names = {}) {
-  auto imports = recipe.smoke_imports;
-  if (!imports.empty() && !lock.torch_version().empty()) {
-    imports.insert(imports.begin(), "torch");  // it loads the libraries that an extension links to
-  }
+  const auto imports = modules_to_import(recipe, !lock.torch_version().empty());
   return fmt::format(R"(
 # The wheel, installed where no compiler has been.
 FROM {} AS installed

@@ -45,6 +45,18 @@ std::string set_switches(const Recipe& recipe, std::int64_t source_time) {
   return set_all("ENV", switches) + set_all("ENV", {recipe.env.begin(), recipe.env.end()});
 }
 
+std::vector<std::string> modules_to_import(const Recipe& recipe, bool with_torch) {
+  auto modules = recipe.smoke_imports;
+  if (!modules.empty() && with_torch) {
+    modules.insert(modules.begin(), "torch");  // it loads the libraries that an extension links to
+  }
+  return modules;
+}
+
+std::string toolkit_target(const Platform& platform) {
+  return platform == linux_arm64 ? "targets/sbsa-linux" : "targets/x86_64-linux";
+}
+
 std::string install_system_packages(const Lock& lock, const std::string& set_name) {
   const auto& pins = lock.set(set_name).pins;
   if (pins.empty()) {

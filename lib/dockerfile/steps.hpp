@@ -7,7 +7,7 @@
 #include "lock/lock.hpp"
 #include "recipe/recipe.hpp"
 
-// Instructions that several stages use. Each ends in a newline, or is empty when there is nothing to do.
+// What several stages share. An instruction ends in a newline, or is empty when there is nothing to do.
 namespace cuimg {
 
 using Settings = std::vector<std::pair<std::string, std::string>>;
@@ -17,6 +17,12 @@ using Settings = std::vector<std::pair<std::string, std::string>>;
 
 // The usual ways to tell a build which GPUs it is for, and to steady it. The recipe's `env` comes last, and wins.
 [[nodiscard]] std::string set_switches(const Recipe& recipe, std::int64_t source_time);
+
+// The modules of the import check, in order.
+[[nodiscard]] std::vector<std::string> modules_to_import(const Recipe& recipe, bool with_torch);
+
+// Where a toolkit has its headers and libraries, below its home.
+[[nodiscard]] std::string toolkit_target(const Platform& platform);
 
 [[nodiscard]] std::string install_system_packages(const Lock& lock, const std::string& set_name);
 [[nodiscard]] std::string install_wheels(const Lock& lock, const std::string& set_name);

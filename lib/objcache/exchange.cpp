@@ -6,7 +6,6 @@
 #include <sstream>
 
 #include "objcache/digest.hpp"
-
 #include "objcache/layout.hpp"
 
 namespace cuimg {

@@ -6,6 +6,7 @@
 #include "cuda/version.hpp"
 #include "data/data.hpp"
 #include "dockerfile/dockerfile.hpp"
+#include "dockerfile/steps.hpp"
 #include "oci/reference.hpp"
 #include "packages/pins.hpp"
 #include "packages/wheels.hpp"
@@ -61,10 +62,6 @@ std::string conda_install(const Plan& plan, const std::string& prefix, const Pin
       pins.empty() ? specs : pinned);
 }
 
-std::string cuda_target(const Plan& plan) {
-  return plan.recipe.platform == linux_amd64 ? "targets/x86_64-linux" : "targets/sbsa-linux";
-}
-
 std::string install_toolkit(const Plan& plan, const BaseDefinition& base) {
   if (!base.non_free.empty()) {
     throw Error{
@@ -87,7 +84,7 @@ std::string install_toolkit(const Plan& plan, const BaseDefinition& base) {
     run.commands.push_back(conda_install(plan, "/tmp/conda", pins, specs));
   }
   run.commands.push_back(write_script("toolkit.sh"));
-  run.commands.push_back("sh /opt/tools/toolkit.sh " + cuda_target(plan));
+  run.commands.push_back("sh /opt/tools/toolkit.sh " + toolkit_target(plan.recipe.platform));
   return fmt::format("# CUDA {}, from NVIDIA's packages.\n{}ENV PATH=\"/usr/local/cuda/bin:$PATH\"\n", base.cuda,
                      to_string(run));
 }

@@ -97,12 +97,10 @@ RUN for name in{}; \
 }
 
 std::string check_imports(const Plan& plan) {
-  auto imports = plan.recipe.smoke_imports;
+  const bool with_torch = plan.lock ? !plan.lock->torch_version().empty() : !plan.recipe.torch.empty();
+  const auto imports = modules_to_import(plan.recipe, with_torch);
   if (imports.empty()) {
     return "";
-  }
-  if (plan.lock ? !plan.lock->torch_version().empty() : !plan.recipe.torch.empty()) {
-    imports.insert(imports.begin(), "torch");  // it loads the libraries that an extension links to
   }
   return fmt::format(R"(# The import check. Only here are the stubs on the loader's path.
 RUN --mount=type=bind,from=compile{},source=/stubs,target=/stubs \

@@ -93,9 +93,7 @@ std::optional<ZipEntry> ZipReader::next() {
   return ZipEntry{.name = archive_entry_pathname(header),
                   .size = static_cast<std::uint64_t>(archive_entry_size(header)),
                   .offset = static_cast<std::uint64_t>(archive_filter_bytes(zip, 0)),
-                  .method = method_of(zip),
-                  .mode = archive_entry_perm(header),
-                  .time = archive_entry_mtime(header)};
+                  .method = method_of(zip)};
 }
 
 void ZipReader::read(const Consumer& consume) {

@@ -18,8 +18,6 @@ struct ZipEntry {
   std::uint64_t size = 0;    // unpacked
   std::uint64_t offset = 0;  // of its packed bytes in the zip file
   Method method = Method::other;
-  unsigned mode = 0;  // the permission bits
-  std::int64_t time = 0;
 };
 
 // Reads the files of a zip in the order they are stored, a block at a time. Folders are left out.

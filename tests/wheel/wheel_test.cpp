@@ -61,7 +61,6 @@ TEST_CASE("a zip gives its files, and where their bytes lie") {
     last = entry;
   }
   CHECK(last->size == 3);
-  CHECK(last->mode == 0644);
   CHECK(last->method == (stored ? ZipEntry::Method::stored : ZipEntry::Method::deflated));
   CHECK((read_file(folder / "z").substr(last->offset, 3) == "bee") == stored);
 }

@@ -13,7 +13,7 @@ import time
 import zipfile
 from pathlib import Path
 
-ZIP_EPOCH = 315532800
+EARLIEST_ZIP_DATE = (1980, 1, 1, 0, 0, 0)
 
 
 def sha256(file: Path) -> bytes:
@@ -78,7 +78,7 @@ class Wheel:
         self.write_record()
         folder.mkdir(parents=True, exist_ok=True)
         result = folder / ("-".join([self.name, self.version, *self.tags]) + ".whl")
-        date = time.gmtime(max(int(os.environ["SOURCE_DATE_EPOCH"]), ZIP_EPOCH))[:6]
+        date = max(time.gmtime(int(os.environ["SOURCE_DATE_EPOCH"]))[:6], EARLIEST_ZIP_DATE)
         with zipfile.ZipFile(result, "w") as archive:
             for file in self.files():
                 entry = zipfile.ZipInfo(str(file.relative_to(self.root)), date)
