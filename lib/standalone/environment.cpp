@@ -131,10 +131,11 @@ ENV SSL_CERT_FILE=/opt/tools/ca.pem PIP_CERT=/opt/tools/ca.pem GIT_SSL_CAINFO=/o
 std::string python_stage(const Plan& plan) {
   const auto& torch = plan.recipe.torch;
   const bool with_torch = !torch.empty() && plan.brings_python();
-  return fmt::format("\n# The Python that the build and the final image share.\nFROM tools{0} AS python{0}\n{1}{2}",
-                     plan.suffix, plan.brings_python() ? install_python(plan) : "",
-                     to_string(pip_install("python3 -m pip install", plan.pins(pin_set::torch),
-                                           with_torch ? Words{torch_requirement(torch)} : Words{})));
+  return fmt::format(
+      "\n# The Python that the build and the final image share.\nFROM tools{0} AS python{0}\n{1}{2}", plan.suffix,
+      plan.brings_python() ? install_python(plan) : "",
+      to_string(pip_install("python3 -m pip install", plan.pins(pin_set::torch),
+                            with_torch ? Words{torch_requirement(torch, plan.recipe.platform)} : Words{})));
 }
 
 std::string runtime_stage(const Plan& plan) {

@@ -161,7 +161,7 @@ std::string image_stages(const Plan& plan) {
   auto run = pip_install(pip, plan.pins(pin_set::image), {});
   auto beside = plan.lock ? Words{"--no-deps"} : recipe.pip_packages;
   if (!plan.lock && !recipe.torch.empty() && plan.brings_python()) {
-    beside.push_back(torch_requirement(recipe.torch));
+    beside.push_back(torch_requirement(recipe.torch, recipe.platform));
   }
   run.mounts = {pip_secret};
   run.commands.push_back(with_arguments(pip + " --no-cache-dir /wheels/*.whl", beside));

@@ -86,6 +86,14 @@ TEST_CASE("a local path that engines would take for a pattern is refused") {
   CHECK(test::error_of([&] { unpinned(recipe); }).finding().id == "invalid-recipe");
 }
 
+TEST_CASE("torch's flavour is kept where the plain wheel has no CUDA") {
+  auto recipe = sample_recipe();
+  recipe.torch = "2.9.0+cu128";
+  CHECK_THAT(unpinned(recipe).dockerfile, !Contains("+cu128"));
+  recipe.platform = linux_arm64;
+  CHECK_THAT(unpinned(recipe).dockerfile, Contains("torch==2.9.0+cu128") && !Contains("torch==2.9.0\n"));
+}
+
 TEST_CASE("the memory that the recipe allows bounds the jobs") {
   auto recipe = sample_recipe();
   recipe.jobs = {.max = 8, .memory = 13ULL << 30};
