@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <map>
+
 #include "engine/engine.hpp"
 #include "shell/container.hpp"
 #include "text/text.hpp"
@@ -11,7 +13,7 @@ namespace cuimg {
 namespace {
 
 // Buildah cannot pass a GPU in, but Podman sees its images.
-Engine engine_with(const BundleImage& image, const std::string& wanted, const fs::path& home) {
+std::string engine_with(const BundleImage& image, const std::string& wanted, const fs::path& home) {
   if (image.name.empty()) {
     throw Error{ExitCode::bad_input, "bad-usage", "no report beside the bundle names an image",
                 "build without --no-image, and name the build's output folder"};
@@ -19,7 +21,7 @@ Engine engine_with(const BundleImage& image, const std::string& wanted, const fs
   const auto names = wanted.empty() ? std::vector<std::string>{"podman", "docker"} : std::vector{wanted};
   for (const auto& name : names) {
     if (find_program(name) && Engine::untried(name, home).has_image(image.name, image.digest)) {
-      return Engine::find(name, home);
+      return name;
     }
   }
   throw Error{ExitCode::unavailable, "no-engine",
@@ -28,11 +30,11 @@ Engine engine_with(const BundleImage& image, const std::string& wanted, const fs
 }
 
 Invocation run_with_gpus(const Engine& engine, const fs::path& bundle, const BundleImage& image) {
-  auto arguments = engine.is_docker() ? std::vector<std::string>{} : podman_limits();
+  const bool docker = engine.is_docker();
+  auto arguments = docker ? std::vector<std::string>{} : podman_limits();
   arguments.insert(arguments.begin(), {"run", "--rm", "--network=none", "--entrypoint=", "--env=HOME=/tmp"});
   arguments.insert(arguments.end(), engine.runtime_flags().begin(), engine.runtime_flags().end());
   // The result is to belong to the caller, who is root inside a container of Podman.
-  const bool docker = engine.is_docker();
   arguments.insert(arguments.end(),
                    {docker ? "--gpus=all" : "--device=nvidia.com/gpu=all",
                     docker ? fmt::format("--user={}:{}", getuid(), getgid()) : "--user=0",
@@ -47,8 +49,13 @@ BundleStarter in_built_image(const std::string& engine, const fs::path& home) {
     throw Error{ExitCode::bad_input, "bad-usage", fmt::format("'{}' cannot pass a GPU to a container", engine),
                 "choose podman, which also sees Buildah's images, or docker"};
   }
-  return [=](const fs::path& bundle, const BundleImage& image) {
-    return run_with_gpus(engine_with(image, engine, home), bundle, image);
+  // Trying an engine is a small build, so it is done once for all cells of a matrix.
+  return [=, tried = std::map<std::string, Engine>{}](const fs::path& bundle, const BundleImage& image) mutable {
+    const auto name = engine_with(image, engine, home);
+    if (!tried.contains(name)) {
+      tried.emplace(name, Engine::find(name, home));
+    }
+    return run_with_gpus(tried.at(name), bundle, image);
   };
 }
 
