@@ -56,8 +56,8 @@ void EventLog::done(int status, const std::string& miss) {
   }
 }
 
-void EventLog::failed(const std::vector<std::string>& argv) {
-  append(m_path, {{"event", "failed"}, {"folder", fs::current_path()}, {"argv", argv}});
+void EventLog::failed(const std::vector<std::string>& argv, const std::string& said) {
+  append(m_path, {{"event", "failed"}, {"folder", fs::current_path()}, {"argv", argv}, {"said", said}});
 }
 
 void EventLog::replaced(const std::string& what, const std::string& file, const std::vector<std::string>& words) {

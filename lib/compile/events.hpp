@@ -20,8 +20,8 @@ public:
   // Ends the files that start() named. `miss` says why the cache did not have them, and is empty for a hit.
   void done(int status, const std::string& miss);
 
-  // The call as the build made it, for `cuimg shell`.
-  void failed(const std::vector<std::string>& argv);
+  // The call as the build made it, and one line of what it `said`, for `cuimg shell`.
+  void failed(const std::vector<std::string>& argv, const std::string& said);
 
   void replaced(const std::string& what, const std::string& file, const std::vector<std::string>& words);
   void left(const std::string& output);

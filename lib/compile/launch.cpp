@@ -1,6 +1,7 @@
 #include "compile/launch.hpp"
 
 #include <csignal>
+#include <fstream>
 #include <iostream>
 
 #include "compile/shard.hpp"
@@ -16,6 +17,18 @@ constexpr auto inside_variable = "CUIMG_LAUNCHER_INSIDE";
 
 bool is_nvcc(const ToolCall& call) {
   return text::contains(call.program.filename().string() + fs::path{call.argv.front()}.filename().string(), "nvcc");
+}
+
+// The first line that names an error, or else the last.
+std::string complaint(const fs::path& messages) {
+  std::ifstream lines{messages};
+  std::string found;
+  for (std::string line; !text::contains(found, "error") && std::getline(lines, line);) {
+    if (!text::trim(line).empty()) {
+      found = line;
+    }
+  }
+  return found;
 }
 
 std::optional<int> run_session(const LauncherConfig& config, const ToolCall& original) {
@@ -36,7 +49,7 @@ std::optional<int> run_session(const LauncherConfig& config, const ToolCall& ori
     copy_to_stream(Session::transcript().back(), std::cerr);
     session.events().done(result->status, result->miss);
     if (result->status != 0 && !session.is_probe()) {
-      session.events().failed(original.argv);
+      session.events().failed(original.argv, complaint(Session::transcript().back()));
     }
     return result->status;
   } catch (const std::exception&) {

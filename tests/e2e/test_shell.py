@@ -1,13 +1,12 @@
 """`cuimg shell`, on each engine."""
 
-import os
-import pty
 import shutil
 import signal
 import subprocess
 
 import pytest
 from lab import CUIMG, EXAMPLE
+from terminal import on_terminal
 
 LOOK_AROUND = """[ -f saxpy.cu ] && nvidia-smi --query-gpu=compute_cap --format=csv,noheader && ls /sys/class/net
     printf '%s\\n' "$TORCH_CUDA_ARCH_LIST" "$1"; cat; exit 7"""
@@ -71,24 +70,21 @@ def test_the_failed_command_is_one_key_away(lab, engine, tmp_path):
         source.write("#error broken on purpose\n")
     assert lab.cuimg(folder, "build", "recipe.yaml", "--engine", engine).code == 1
 
-    ours, theirs = pty.openpty()
-    streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
-    argv = ["setsid", "--ctty", *command("--engine", engine)]
-    with subprocess.Popen(argv, cwd=folder, env={**lab.env, "TERM": "xterm"}, **streams) as process:
-        os.close(theirs)
+    argv = ["sh", "-c", '"$@"; echo "status $?"', "sh", *command("--engine", engine)]
+    with on_terminal(argv, {**lab.env, "TERM": "xterm"}, folder) as terminal:
+        assert "nvcc -arch=native" in terminal.read(until="/src# ")
+        terminal.type("\x1b[A\n")
+        assert "broken on purpose" in terminal.read(until="/src# ")
+        terminal.type("exit 3\n")
+        assert "status 3" in terminal.read()
 
-        def read_until(wanted):
-            seen = b""
-            while wanted not in seen:
-                seen += os.read(ours, 4096)
-            return seen
 
-        assert b"nvcc -arch=native" in read_until(b"/src# ")
-        os.write(ours, b"\x1b[A\n")
-        assert b"broken on purpose" in read_until(b"/src# ")
-        os.write(ours, b"exit 3\n")
-        assert process.wait(60) == 3
-    os.close(ours)
+def test_a_call_that_the_build_only_tried_is_not_the_failed_command(lab, tmp_path):
+    """CMake makes this call to find the toolkit, and expects it to fail."""
+    build = "nvcc -v __cmake_determine_cuda 2>/dev/null || echo found; false"
+    folder = lab.project(EXAMPLE, tmp_path, archs=[9.0], build=build)
+    assert lab.cuimg(folder, "build", "recipe.yaml").code == 1
+    assert build in shell(lab, folder, "--", "tail", "-n1", "/tmp/cuimg-history").stdout
 
 
 @pytest.mark.long

@@ -7,13 +7,15 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 import time
 from collections import deque
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import IO, Any, Iterable, NoReturn
 
 from layout import EVENTS, OUT
 
+COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")  # ninja takes it out of what compilers say
 ERROR_LINE = re.compile(rb"\berror\b|Error|Killed|out of memory")
 TOOL_COUNT = re.compile(rb"\[(\d{1,9})/([1-9]\d{0,8})\] |\[ *(\d{1,3})%\] ")  # ninja's, and that of CMake's makefiles
 
@@ -34,11 +36,22 @@ def events(kind: str) -> list[dict[str, Any]]:
     return [json.loads(line) for line in lines if line.startswith(f'{{"event":"{kind}"') and line.endswith("}")]
 
 
-def say_what_failed(argv: list[str], folder: Path) -> None:
-    """For `cuimg shell`: the last call of a compiler that failed, or else this program."""
-    failures = events("failed")
-    call = (failures[-1]["folder"], failures[-1]["argv"]) if failures else (str(folder), argv)
-    say(f"command {json.dumps(call)}")
+def plain(line: str) -> str:
+    return COLOUR.sub("", line).strip()
+
+
+def failed_call(printed: Iterable[bytes]) -> tuple[str, list[str]] | None:
+    """The last failed call of a compiler whose complaint the build passed on. Those that it hid were tries."""
+    failures = [(plain(event["said"]), event) for event in events("failed")]
+    unseen = {said for said, _ in failures if said}
+    shown: set[str] = set()
+    for line in printed:
+        if not unseen:
+            break
+        text = plain(line.decode(errors="replace"))
+        shown.update(said for said in unseen if said in text)
+        unseen -= shown
+    return next(((event["folder"], event["argv"]) for said, event in reversed(failures) if said in shown), None)
 
 
 class ToolCount:
@@ -89,11 +102,24 @@ class Output:
             sys.exit(1)
 
     def succeeds(self, argv: list[str], cwd: Path | None = None) -> bool:
+        with tempfile.TemporaryFile() as printed:
+            status, held_back = self.pass_on(argv, cwd, printed)
+            if status != 0:
+                sys.stdout.buffer.writelines(held_back)
+                sys.stdout.buffer.flush()
+                printed.seek(0)
+                call = failed_call(printed) or (str(cwd or Path.cwd()), argv)
+                say(f"command {json.dumps(call)}")  # for `cuimg shell`
+        return status == 0
+
+    def pass_on(self, argv: list[str], cwd: Path | None, copy: IO[bytes]) -> tuple[int, list[bytes]]:
+        """Gives the exit status, and the lines past the limit that a failure has to show."""
         first_error: list[bytes] = []
         last: deque[bytes] = deque(maxlen=150)
         process = subprocess.Popen(argv, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         with process, (OUT / "rest.log").open("ab") as rest:
             for line in process.stdout or ():
+                copy.write(line)
                 self.count.read(line)
                 self.room -= len(line)
                 if self.room > 0:
@@ -103,8 +129,4 @@ class Output:
                 rest.write(line)
                 wanted = len(first_error) < 150 and (first_error or ERROR_LINE.search(line))
                 (first_error if wanted else last).append(line[:1000].rstrip() + b"\n")
-        if process.returncode != 0:
-            sys.stdout.buffer.writelines([*first_error, *last])
-            sys.stdout.buffer.flush()
-            say_what_failed(argv, cwd or Path.cwd())
-        return process.returncode == 0
+        return process.returncode, [*first_error, *last]
