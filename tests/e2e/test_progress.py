@@ -80,7 +80,6 @@ def test_a_pipe_and_a_dumb_terminal_get_plain_lines(bare_lab, download, slow, tm
         assert not re.search(rf"[\x1b\r]|{BAR}", shown)
 
 
-@pytest.mark.long
 def test_a_compile_has_a_bar_and_verbose_adds_the_tools_output(lab, example, tmp_path):
     shown = screen(lab, lab.project(EXAMPLE, tmp_path), "build", "recipe.yaml", "--no-cache", "--no-image", "-v")
     assert re.search(rf"{BAR}0 of 1 done, [\d.]+ GiB.*  saxpy.cu", shown)

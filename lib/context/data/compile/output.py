@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import IO, Any, Iterable, NoReturn
 
 from layout import EVENTS, OUT
+from time_left import ToolCount
 
 COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")  # ninja takes it out of what compilers say
 ERROR_LINE = re.compile(rb"\berror\b|Error|Killed|out of memory")
-TOOL_COUNT = re.compile(rb"\[(\d{1,9})/([1-9]\d{0,8})\] |\[ *(\d{1,3})%\] ")  # ninja's, and that of CMake's makefiles
 
 
 def say(text: str) -> None:
@@ -52,25 +52,6 @@ def failed_call(printed: Iterable[bytes]) -> tuple[str, list[str]] | None:
         shown.update(said for said in unseen if said in text)
         unseen -= shown
     return next(((event["folder"], event["argv"]) for said, event in reversed(failures) if said in shown), None)
-
-
-class ToolCount:
-    """How far the project's build tool says that it is. A project may run the tool several times."""
-
-    def __init__(self) -> None:
-        self.share = 0.0
-        self.began = self.moved = time.monotonic()
-
-    def read(self, line: bytes) -> None:
-        if count := TOOL_COUNT.match(line):
-            share = int(count[1] or count[3]) / int(count[2] or 100)
-            if share < self.share:
-                self.began = self.moved
-            self.share, self.moved = share, time.monotonic()
-
-    def seconds_left(self) -> float:
-        end = self.began + (self.moved - self.began) / self.share if self.share else 0
-        return end - time.monotonic()
 
 
 class Output:
@@ -120,7 +101,7 @@ class Output:
         with process, (OUT / "rest.log").open("ab") as rest:
             for line in process.stdout or ():
                 copy.write(line)
-                self.count.read(line)
+                self.count.read(line, time.monotonic())
                 self.room -= len(line)
                 if self.room > 0:
                     sys.stdout.buffer.write(line)
