@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
+#include <random>
 
 #include "build/results.hpp"
+#include "compile/summary.hpp"
+#include "context/failed_compile.hpp"
 #include "context/stages.hpp"
 #include "dockerfile/dockerfile.hpp"
 #include "engine/rootless.hpp"
@@ -87,18 +90,30 @@ private:
 
   [[nodiscard]] fs::path compile(StageRunner& stages) {
     auto options = m_options.compile;
-    options.reuse_layer = false;
+    options.run = std::random_device{}();
     options.shard = m_options.sharing.shard;
     stages.prepare(options);
-    if (!m_shared) {
-      return stages.compile();
-    }
-    if (options.read_cache) {
+    if (m_shared && options.read_cache) {
       m_shared->pull();
     }
     fs::path results;
-    always_after([&] { results = stages.compile(); }, [&] { m_shared->push(); });
+    always_after([&] { results = stages.compile(); },
+                 [&] {
+                   if (results.empty()) {
+                     report_failed_compile(options.run);
+                   }
+                   if (m_shared) {
+                     m_shared->push();
+                   }
+                 });
     return results;
+  }
+
+  void report_failed_compile(std::uint32_t run) {
+    const auto cache = m_workspace.store().home() / compile_cache_folder;
+    if (const auto events = events_of_failed_compile(cache, full_name(m_recipe), run)) {
+      add_compile_summary(*events, m_report);
+    }
   }
 
   void run_engine() {

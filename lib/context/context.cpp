@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
-#include <random>
 
 #include "assemble/python.hpp"
 #include "context/cache_limit.hpp"
@@ -65,7 +64,7 @@ Json plan(const Recipe& recipe, const Lock& lock, const fs::path& source, const 
             {"nightly", nightly}}},
           {"image_packages", image_packages},
           {"log_limit", options.limit_log ? buildkit_log_limit : 0},
-          {"run", options.reuse_layer ? 0 : std::random_device{}()}};
+          {"run", options.run}};
 }
 
 void write_programs(const fs::path& folder) {

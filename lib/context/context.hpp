@@ -16,7 +16,7 @@ struct CompileOptions {
   std::uint64_t outer_limit = 0;  // on memory, as in Budget
   bool limit_log = true;          // as BuildKit needs
   bool read_cache = true;
-  bool reuse_layer = true;  // whether the engine may answer with the layer of an earlier compile
+  std::uint32_t run = 0;  // with a new number, the engine cannot answer with the layer of an earlier compile
   Shard shard;
 };
 

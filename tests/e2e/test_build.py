@@ -118,7 +118,10 @@ def test_a_failure_shows_the_first_error_and_the_log(lab, tmp_path):
     assert '"unknown0" is undefined' in run.stderr
     assert "dist/build.log" in run.stderr
     assert len(run.stderr.splitlines()) < 30
-    assert not json.loads((folder / "dist/report.json").read_text())["ok"]
+    report = json.loads((folder / "dist/report.json").read_text())
+    assert not report["ok"]
+    assert report["cache"]["misses"] == 1
+    assert [file["file"] for file in report["compile"]["slowest"]] == ["saxpy.cu"]
     assert not list(folder.glob("dist/*.whl"))
 
 

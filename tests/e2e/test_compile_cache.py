@@ -78,3 +78,7 @@ def test_a_remote_docker_loses_nothing_to_a_prune(lab, docker, pushed_base, tmp_
     second = lab.build(folder, "--engine=docker", "--no-image", env=env)
     assert counts(second) == (1, 0)
     assert second.report["wheels"] == first.report["wheels"]
+
+    edit(folder / "saxpy.cu", "__global__", "nonsense")
+    failed = lab.cuimg(folder, "build", "recipe.yaml", "--engine=docker", "--no-image", env=env)
+    assert (failed.code, counts(failed)) == (1, (0, 1))

@@ -14,6 +14,7 @@ import toolchain
 from layout import CUIMG, EVENTS, OUT, RAW_WHEELS, SOURCE, STATE, VENV
 from output import Output, fail
 from progress import following_compiles
+from record import leaving_events_on_failure
 from shard import compile_share
 
 PYTHON = str(VENV / "bin/python")
@@ -67,16 +68,7 @@ def prepare(plan: dict[str, Any], output: Output) -> None:
     environment.add_overlap()
 
 
-def main() -> None:
-    plan = json.loads((CUIMG / "plan.json").read_text())
-    output = Output(plan["log_limit"])
-    prepare(plan, output)
-    if plan["task"] != "wheel":
-        output.stage("Asking the project for its requirements")
-        output.run(backend(plan, OUT / "requirements.json"))
-        return
-
-    toolchain.build_smoke_kernel(plan["launcher"]["archs"], output)
+def compile_project(plan: dict[str, Any], output: Output) -> None:
     output.stage("Compiling")
     shards = plan["launcher"]["shard_count"]
     with following_compiles(plan["name"], output):
@@ -87,6 +79,20 @@ def main() -> None:
     if not shards:
         output.stage("Finishing the wheel")
         output.run([PYTHON, str(CUIMG / "finish.py"), str(RAW_WHEELS)])
+
+
+def main() -> None:
+    plan = json.loads((CUIMG / "plan.json").read_text())
+    output = Output(plan["log_limit"])
+    prepare(plan, output)
+    if plan["task"] != "wheel":
+        output.stage("Asking the project for its requirements")
+        output.run(backend(plan, OUT / "requirements.json"))
+        return
+
+    toolchain.build_smoke_kernel(plan["launcher"]["archs"], output)
+    with leaving_events_on_failure(plan["name"], plan["run"]):
+        compile_project(plan, output)
     shutil.copyfile(EVENTS, OUT / EVENTS.name)
     for folder in (SOURCE, RAW_WHEELS):  # so that the engine has no large layer to store
         shutil.rmtree(folder, ignore_errors=True)
