@@ -1,13 +1,16 @@
 #include "smoke/bundle.hpp"
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include <algorithm>
+#include <set>
 
 #include "data/data.hpp"
 #include "files/sha256.hpp"
 #include "report/error.hpp"
 #include "text/text.hpp"
+#include "wheel/elf.hpp"
 #include "wheel/fatbin.hpp"
 #include "wheel/zip.hpp"
 
@@ -24,23 +27,49 @@ std::string member_line(const ZipEntry& entry) {
 }
 
 // Where the runner finds the kernels in the wheel, in the form that kernels/runner.cpp describes.
-std::string list_fatbins(const fs::path& wheel) {
-  std::string list;
+std::string fatbin_lines(const ZipEntry& entry, const BinaryFile& file) {
+  std::string lines;
+  for (const auto& fatbin : read_fatbins(file)) {
+    if (fatbin.has_kernels) {
+      lines += fmt::format("{} {} {}\n", fatbin.is_special() ? "special" : "general", fatbin.offset, fatbin.size);
+    }
+  }
+  return lines.empty() ? "" : member_line(entry) + lines;
+}
+
+// Where the file's RPATH leads once it is installed, as paths below site-packages.
+std::set<std::string> searched_folders(std::string name, const BinaryFile& file) {
+  std::set<std::string> folders;
+  if (!file.starts_with(elf_magic)) {
+    return folders;
+  }
+  RE2::Replace(&name, R"(^[^/]+\.data/(pure|plat)lib/)", "");
+  for (const auto& entry : ElfFile{file}.links().search_path) {
+    if (std::string rest; RE2::FullMatch(entry, R"(\$(?:ORIGIN|\{ORIGIN\})/+(.*?)/*)", &rest)) {
+      const auto folder = (fs::path{name}.parent_path() / rest).lexically_normal();
+      if (!folder.empty() && folder.is_relative() && *folder.begin() != "..") {
+        folders.insert(folder);
+      }
+    }
+  }
+  return folders;
+}
+
+// Writes the two lists that go with a wheel.
+void describe_wheel(const fs::path& wheel) {
+  std::string fatbins;
+  std::set<std::string> folders;
   ZipReader zip{wheel};
   BinarySpool spool;
   while (const auto entry = zip.next()) {
-    const auto copy = spool.take(zip);
-    std::string lines;
-    for (const auto& fatbin : copy ? read_fatbins(BinaryFile{*copy}) : std::vector<Fatbin>{}) {
-      if (fatbin.has_kernels) {
-        lines += fmt::format("{} {} {}\n", fatbin.is_special() ? "special" : "general", fatbin.offset, fatbin.size);
-      }
-    }
-    if (!lines.empty()) {
-      list += member_line(*entry) + lines;
+    if (const auto copy = spool.take(zip)) {
+      const BinaryFile file{*copy};
+      fatbins += fatbin_lines(*entry, file);
+      folders.merge(searched_folders(entry->name, file));
     }
   }
-  return list;
+  write_file(wheel.string() + ".fatbins", fatbins);
+  write_file(wheel.string() + ".rpaths", text::join({folders.begin(), folders.end()}, "\n"));
 }
 
 std::string settings(const BundleInputs& inputs) {
@@ -64,7 +93,7 @@ void write_smoke_bundle(const BundleInputs& inputs, const fs::path& folder) {
   for (const auto& wheel : wheels) {
     const auto path = "wheels/" + wheel.filename().string();
     link_or_copy(fs::canonical(wheel), folder / path);
-    write_file(folder / (path + ".fatbins"), list_fatbins(wheel));
+    describe_wheel(folder / path);
     sums += fmt::format("{}  {}\n", sha256_of_file(wheel), path);
   }
   write_file(folder / "SHA256SUMS", sums);

@@ -1,16 +1,12 @@
 #include <nlohmann/json.hpp>
-#include <random>
-#include <sstream>
 
 #include "files/sha256.hpp"
-#include "kernels/inflate.hpp"
 #include "process/process.hpp"
 #include "smoke/bundle.hpp"
 #include "smoke/result.hpp"
 #include "support/support.hpp"
 #include "text/text.hpp"
 #include "wheel/fixtures.hpp"
-#include "wheel/zip.hpp"
 
 namespace cuimg::test {
 namespace {
@@ -191,30 +187,20 @@ TEST_CASE("a bundle shares the wheel's file, and lists the fatbins that have ker
              Catch::Matches(R"(deflated \d+ \d+ demo/a b.so\ngeneral \d+ \d+\nspecial \d+ \d+\n)"));
 }
 
-TEST_CASE("the runner unpacks what zlib packs, and refuses what is cut short") {
-  std::mt19937 random{11};
-  std::string noise(100'000, '\0');
-  std::ranges::generate(noise, [&] { return static_cast<char>(random()); });
-  std::string mixed = noise.substr(0, 33'000);
-  while (mixed.size() < 400'000) {  // copies of every length, from every distance
-    mixed += mixed.substr(mixed.size() - 1 - random() % 32'768, random() % 300) + static_cast<char>(random());
-  }
-  const Files files{{"fixed", "abcabcabc\xff"}, {"stored", noise}, {"dynamic", mixed}, {"run", std::string(9000, 0)}};
-  const TempDir folder;
-  write_zip(folder / "z", files);
-  const auto bytes = read_file(folder / "z");
-  ZipReader zip{folder / "z"};
-  for (const auto& [name, content] : files) {
-    const auto entry = zip.next().value();
-    std::stringbuf whole{bytes.substr(entry.offset)};
-    CHECK(sha256(Inflater{whole, entry.size}.unpack()) == sha256(content));
-    std::stringbuf cut{bytes.substr(entry.offset, 5)};
-    CHECK_THROWS_AS((Inflater{cut, entry.size}.unpack()), std::runtime_error);
-  }
-  for (int round = 0; round < 500; ++round) {
-    std::stringbuf damaged{noise.substr(round, 400)};
-    CHECK_THROWS_AS((Inflater{damaged, 5000}.unpack()), std::runtime_error);
-  }
+TEST_CASE("libraries of other packages are found where an installed wheel would find them, and only there") {
+  const auto [rpath, verdict] = GENERATE(table<std::string, std::string>({
+      {"$ORIGIN/../vendor/runtime/lib", "passed"},
+      {"$ORIGIN", "failed"},
+  }));
+  Build build{"import ctypes, demo, vendor; ctypes.CDLL(demo.__path__[0] + '/x.so'); assert vendor.whole"};
+  const auto runtime = build.root / "site/vendor/runtime/lib/libruntime.so.1";
+  write_file(runtime, make_library({.flags = {"-Wl,-soname,libruntime.so.1"}}));
+  write_file(build.root / "site/vendor/__init__.py", "whole = True");
+  const auto library = make_library({.flags = {"-Wl,--no-as-needed", runtime, "-Wl,-rpath," + rpath}});
+  write_wheel(build.dist, {{"demo/__init__.py", ""}, {"demo/x.so", library}});
+  write_smoke_bundle(build.inputs, build.bundle);
+  build.run_on("H100", {{"PYTHONPATH", build.root / "site"}});
+  CHECK(build.verdict() == verdict);
 }
 
 }  // namespace

@@ -49,18 +49,34 @@ def unpack(wheel: Path, target: Path) -> None:
                     Path(path).chmod(0o755)
 
 
-def install(target: Path) -> None:
-    """Puts the wheels ahead of any copy that the host has, also for the processes that the script starts."""
+def link_neighbours(target: Path) -> None:
+    """An installed wheel's RPATH can lead into other packages, such as NVIDIA's. From `target` it is to do so too."""
+    for listing in sorted(BUNDLE.glob("wheels/*.rpaths")):
+        for folder in listing.read_text(encoding="utf-8", errors="replace").splitlines():
+            link = target / folder
+            real = next(filter(Path.is_dir, (Path(entry, folder) for entry in sys.path)), None)
+            if real and not link.exists():
+                link.parent.mkdir(parents=True, exist_ok=True)
+                link.symlink_to(real.resolve())
+
+
+def install(target: Path) -> set[str]:
+    """Puts the wheels ahead of any copy that the host has, also for the processes that the script starts.
+
+    Returns the names of their packages and modules.
+    """
     for wheel in sorted(BUNDLE.glob("wheels/*.whl")):
         unpack(wheel, target)
+    names = {path.name.split(".")[0] for path in target.iterdir()}
+    link_neighbours(target)
     sys.path.insert(0, str(target))
     site.addsitedir(str(target))
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(target), os.environ.get("PYTHONPATH")]))
+    return names
 
 
 def run(work: Path, modules: list[str], *, uses_torch: bool) -> None:
-    target = work / "site"
-    install(target)
+    own = install(work / "site") | {module.partition(".")[0] for module in modules}
     os.chdir(work)
     if uses_torch:
         importlib.import_module("torch")  # it loads the libraries that its extensions link to
@@ -75,7 +91,6 @@ def run(work: Path, modules: list[str], *, uses_torch: bool) -> None:
     except ModuleNotFoundError as error:
         # A package that this host lacks says nothing about the wheels. A module of their own does.
         package = (error.name or "").partition(".")[0]
-        own = {module.partition(".")[0] for module in modules} | {path.name.split(".")[0] for path in target.iterdir()}
         if package and package not in own and package == error.name:
             (work / "unfit").write_text(f"the script and imports could not finish: this Python has no {package}")
         raise
