@@ -103,6 +103,27 @@ void compare(const Built& first, const Built& second, Report& report) {
   report.set("compared", {{"wheels", wheels_are_same ? "same" : "differs"}, {"image", image}});
 }
 
+// Absent if the build fails. `report` gets its findings then, and else its wheels and its cache's figures.
+std::optional<Built> build_once(Workspace workspace, const LockOptions& lock_options, BuildOptions options,
+                                Report& report) {
+  options.log = cuimg_home() / "logs" / (full_name(workspace.recipe()) + "-reproduce.log");
+  Report own;
+  if (const auto lock = lock_and_check(workspace, lock_options, own)) {
+    build(workspace, *lock, options, own);
+  }
+  if (has_error(own.findings())) {
+    report.add(own.findings());
+    return std::nullopt;
+  }
+  auto wheels = own.get("wheels");
+  for (auto& wheel : wheels) {
+    wheel["path"] = fs::path{wheel["path"].get<std::string>()}.filename();
+  }
+  report.set("wheels", wheels);
+  report.set("cache", own.get("cache"));
+  return read_built(own.to_json(), options.output);
+}
+
 }  // namespace
 
 void reproduce(const Recipe& recipe, const WorkspaceOptions& options, const fs::path& against, Report& report,
@@ -110,38 +131,17 @@ void reproduce(const Recipe& recipe, const WorkspaceOptions& options, const fs::
   at_line(recipe, "platform", [&] { require_host(recipe.platform, "the build"); });
   const auto in_use = use_home(cuimg_home());
   const TempDir folders{cuimg_home() / "tmp"};
-  const auto build_into = [&](const std::string& name, const LockOptions& lock_options,
-                              const CompileOptions& compile) -> std::optional<Built> {
-    Workspace workspace{recipe, options, progress};
-    Report own;
-    if (const auto lock = lock_and_check(workspace, lock_options, own)) {
-      build(workspace, *lock,
-            {.output = folders / name,
-             .log = cuimg_home() / "logs" / (full_name(recipe) + "-reproduce.log"),
-             .compile = compile},
-            own);
-    }
-    if (has_error(own.findings())) {
-      report.add(own.findings());
-      return std::nullopt;
-    }
-    auto wheels = own.get("wheels");
-    for (auto& wheel : wheels) {
-      wheel["path"] = fs::path{wheel["path"].get<std::string>()}.filename();
-    }
-    report.set("wheels", wheels);
-    report.set("cache", own.get("cache"));
-    return read_built(own.to_json(), folders / name);
-  };
-
-  const auto first = against.empty() ? build_into("first", {}, {.jobs = recipe.jobs})
+  const BuildOptions ordinary{.output = folders / "first", .compile = {.jobs = recipe.jobs}};
+  const auto first = against.empty() ? build_once({recipe, options, progress}, {}, ordinary, report)
                                      : read_built(read_file(against / "report.json"), against);
   if (!first) {
     return;
   }
   progress.stage("Building again, with no cache");
   const VariedEnvironment varied;
-  if (const auto second = build_into("second", {.frozen = true}, {.jobs = vary(recipe.jobs), .read_cache = false})) {
+  const BuildOptions uncached{.output = folders / "second",
+                              .compile = {.jobs = vary(recipe.jobs), .read_cache = false}};
+  if (const auto second = build_once({recipe, options, progress}, {.frozen = true}, uncached, report)) {
     compare(*first, *second, report);
   }
 }

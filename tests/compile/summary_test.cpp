@@ -1,0 +1,34 @@
+#include "compile/summary.hpp"
+
+#include <catch2/catch.hpp>
+#include <nlohmann/json.hpp>
+
+namespace cuimg {
+
+TEST_CASE("the summary of a build") {
+  const std::string events = R"({"event":"replaced","what":"archs","file":"a.cu","words":["35","52"]}
+{"event":"step","file":"a.cu","step":"cicc","begin":0,"time":1000000,"stopped":true,"memory_of_all":9,"call":1}
+{"event":"step","file":"b.cu","step":"cicc","begin":0,"time":2000000,"memory_of_all":7,"call":2}
+{"event":"step","file":"a.cu","step":"cicc","begin":2000000,"time":5000000,"memory_of_all":6,"call":1}
+{"event":"done","file":"a.cu","status":0,"cached":false,"miss":"a.h changed","busy":4000000,"memory":4,"call":1}
+{"event":"done","file":"b.cu","status":0,"cached":false,"miss":"a.h changed","busy":2000000,"memory":5,"call":2}
+{"event":"done","file":"c.cu","status":0,"cached":true,"call":3}
+{"event":"done","fi)";
+  using Json = nlohmann::json;
+  Report report;
+  add_compile_summary(events, report);
+  const auto json = Json::parse(report.to_json());
+  CHECK(json["cache"] == Json{{"hits", 1}, {"misses", 2}, {"step_hits", 0}});
+  CHECK(json["compile"]["peak_memory"] == 9);
+  CHECK(json["compile"]["slowest"][0]["file"] == "a.cu");
+  CHECK(json["compile"]["largest"][0]["file"] == "b.cu");
+  CHECK(json["compile"]["critical_path"][0]["file"] == "b.cu");
+  CHECK(json["compile"]["missed"]["a.h changed"].size() == 2);
+  CHECK(report.findings().at(0).id == "hard-coded-archs");
+  CHECK(report.findings().at(1).id == "retried-for-memory");
+  const auto slices = Json::parse(to_trace(events))["traceEvents"];
+  CHECK(slices[1]["tid"] == 2);
+  CHECK(slices[2]["tid"] == 1);
+}
+
+}  // namespace cuimg
