@@ -55,7 +55,7 @@ def link_neighbours(target: Path) -> None:
         for folder in listing.read_text(encoding="utf-8", errors="replace").splitlines():
             link = target / folder
             real = next(filter(Path.is_dir, (Path(entry, folder) for entry in sys.path)), None)
-            if real and not link.exists():
+            if real and not link.exists() and target.resolve() in link.resolve().parents:
                 link.parent.mkdir(parents=True, exist_ok=True)
                 link.symlink_to(real.resolve())
 
