@@ -8,7 +8,7 @@
 #include "files/sha256.hpp"
 #include "lock/format.hpp"
 #include "matrix/build_cell.hpp"
-#include "smoke/result.hpp"
+#include "smoke/run.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "smoke/result.hpp"
+#include "smoke/run.hpp"
 
 namespace cuimg {
 

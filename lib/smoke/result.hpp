@@ -1,32 +1,28 @@
 #pragma once
 
-#include <functional>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <set>
 #include <string>
 
 #include "files/files.hpp"
-#include "process/process.hpp"
-#include "report/progress.hpp"
-#include "report/report.hpp"
 
+// Reads what a GPU run left, which may have been copied from another host. A damaged file is `bad-bundle`.
 namespace cuimg {
 
 // What the GPU run of a build's bundle says of the wheel with this hash: "passed", "failed" or "partial". It is
 // "pending" when there is no result, or only one for other wheels.
 [[nodiscard]] std::string smoke_verdict(const fs::path& build_folder, const std::string& wheel_sha256);
 
-struct BundleImage {
-  std::string name;  // empty if the build made none, or its report is not beside the bundle
-  std::string digest;
-};
+// The bundle's result.json, if it has one, and the hashes of the wheels that this is for.
+[[nodiscard]] std::optional<nlohmann::ordered_json> read_smoke_result(const fs::path& bundle);
+[[nodiscard]] std::set<std::string> wheels_of_result(const nlohmann::ordered_json& result);
 
-// The program that runs a bundle.
-using BundleStarter = std::function<Invocation(const fs::path& bundle, const BundleImage& image)>;
+[[nodiscard]] nlohmann::ordered_json read_json_object(const fs::path& path);
 
-[[nodiscard]] Invocation on_this_host(const fs::path& bundle, const BundleImage& image);
+// Empty if the field is missing or of another type.
+[[nodiscard]] std::string string_at(const nlohmann::ordered_json& object, const char* key);
 
-// Runs the bundle of a build folder. With no GPU here it takes the result that another host left for
-// these very wheels. Sets `smoke` in `report` and in the build's report.json. `folder` may also be the bundle itself,
-// or hold a build folder for each cell of a matrix. With no GPU and no result it throws `no-gpu`.
-void run_smoke(const fs::path& folder, Report& report, Progress& progress, const BundleStarter& start = on_this_host);
+[[noreturn]] void refuse_bundle(const fs::path& path, const std::string& problem);
 
 }  // namespace cuimg

@@ -4,6 +4,7 @@
 #include "process/process.hpp"
 #include "smoke/bundle.hpp"
 #include "smoke/result.hpp"
+#include "smoke/run.hpp"
 #include "support/support.hpp"
 #include "text/text.hpp"
 #include "wheel/fixtures.hpp"

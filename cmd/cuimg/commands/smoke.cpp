@@ -1,6 +1,6 @@
 #include "command.hpp"
 #include "shell/gpu_container.hpp"
-#include "smoke/result.hpp"
+#include "smoke/run.hpp"
 
 namespace cuimg {
 namespace {

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "files/files.hpp"
+#include "process/process.hpp"
+#include "report/progress.hpp"
+#include "report/report.hpp"
+
+namespace cuimg {
+
+struct BundleImage {
+  std::string name;  // empty if the build made none, or its report is not beside the bundle
+  std::string digest;
+};
+
+// The program that runs a bundle.
+using BundleStarter = std::function<Invocation(const fs::path& bundle, const BundleImage& image)>;
+
+[[nodiscard]] Invocation on_this_host(const fs::path& bundle, const BundleImage& image);
+
+// Runs the bundle of a build folder. With no GPU here it takes the result that another host left for
+// these very wheels. Sets `smoke` in `report` and in the build's report.json. `folder` may also be the bundle itself,
+// or hold a build folder for each cell of a matrix. With no GPU and no result it throws `no-gpu`.
+void run_smoke(const fs::path& folder, Report& report, Progress& progress, const BundleStarter& start = on_this_host);
+
+}  // namespace cuimg
