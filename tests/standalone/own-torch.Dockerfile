@@ -108,10 +108,16 @@ RUN printf '%s\n' './build.sh "$X" \' '  --wheel' >/tmp/build.sh \
     && CUIMG_WHEEL_DIR=/wheels PIP_NO_BUILD_ISOLATION=0 bash -e /tmp/build.sh \
     && if [ -z "$(ls /wheels)" ]; \
         then find /src -name '*.whl' -newer /tmp/build.sh -exec cp {} /wheels \; ; fi
-# The manylinux tag, where it can be had. The libraries of the driver, the toolkit, torch and MPI stay outside.
-RUN for name in cuda cublas cudnn cufft cufile cupti curand cusolver cusparse nccl npp nv c10 torch \
-            mpi. mpi_ mpich mpicxx; \
-        do set -- "$@" "--exclude=lib$name*"; done \
+# The manylinux tag, where it can be had. The libraries of the driver, the toolkit, MPI and torch stay outside.
+RUN for name in \
+            'libcuda.so*' 'libnvcuvid.so*' 'libnvoptix.so*' 'libnvidia-*' 'libcudart*' 'libcublas*' \
+            'libcudnn*' 'libcudss*' 'libcufft*' 'libcufile*' 'libcupti*' 'libcurand*' \
+            'libcusolver*' 'libcusparse*' 'libcutensor*' 'libnccl*' 'libnpp*' 'libnvblas*' \
+            'libnvfatbin*' 'libnvJitLink*' 'libnvjpeg*' 'libnvperf*' 'libnvrtc*' 'libnvshmem*' \
+            'libnvToolsExt*' 'libnvtx*' 'libnvvm*' 'libmpi.so*' 'libmpich*' 'libmpicxx*' \
+            'libmpi_*' 'libuc[mpst].so*' 'libfabric.so*' 'libibverbs.so*' 'libpmix.so*' 'libc10*' \
+            'libtorch*' 'libcaffe2*' 'libshm.so*'; \
+        do set -- "$@" "--exclude=$name"; done \
     && mkdir /out && for wheel in /wheels/*.whl; \
         do auditwheel repair --wheel-dir /out "$@" "$wheel" || cp "$wheel" /out || exit; done
 

@@ -121,10 +121,16 @@ RUN mkdir /stubs && echo /stubs >>/etc/ld.so.conf \
 COPY --from=source /src /src
 WORKDIR /src/python
 RUN python3 -m build --wheel --no-isolation --skip-dependency-check --outdir /wheels
-# The manylinux tag, where it can be had. The libraries of the driver, the toolkit, torch and MPI stay outside.
-RUN for name in cuda cublas cudnn cufft cufile cupti curand cusolver cusparse nccl npp nv c10 torch \
-            mpi. mpi_ mpich mpicxx; \
-        do set -- "$@" "--exclude=lib$name*"; done \
+# The manylinux tag, where it can be had. The libraries of the driver, the toolkit, MPI and torch stay outside.
+RUN for name in \
+            'libcuda.so*' 'libnvcuvid.so*' 'libnvoptix.so*' 'libnvidia-*' 'libcudart*' 'libcublas*' \
+            'libcudnn*' 'libcudss*' 'libcufft*' 'libcufile*' 'libcupti*' 'libcurand*' \
+            'libcusolver*' 'libcusparse*' 'libcutensor*' 'libnccl*' 'libnpp*' 'libnvblas*' \
+            'libnvfatbin*' 'libnvJitLink*' 'libnvjpeg*' 'libnvperf*' 'libnvrtc*' 'libnvshmem*' \
+            'libnvToolsExt*' 'libnvtx*' 'libnvvm*' 'libmpi.so*' 'libmpich*' 'libmpicxx*' \
+            'libmpi_*' 'libuc[mpst].so*' 'libfabric.so*' 'libibverbs.so*' 'libpmix.so*' 'libc10*' \
+            'libtorch*' 'libcaffe2*' 'libshm.so*'; \
+        do set -- "$@" "--exclude=$name"; done \
     && mkdir /out && for wheel in /wheels/*.whl; \
         do auditwheel repair --wheel-dir /out "$@" "$wheel" || cp "$wheel" /out || exit; done
 
