@@ -7,7 +7,7 @@
 #include "compile/launch.hpp"
 #include "objcache/exchange.hpp"
 #include "process/interrupt.hpp"
-#include "report/error.hpp"
+#include "report/bad_usage.hpp"
 
 namespace cuimg {
 namespace {
@@ -30,8 +30,7 @@ void run_command(const fs::path& self, const std::vector<std::string>& argv) {
   } else if (argv.size() == 5 && argv[1] == "exchange") {
     exchange(argv[2], argv[3], argv[4]);
   } else {
-    throw Error{ExitCode::bad_input, "bad-usage", "no such command",
-                "run `install COMPILER...`, `budget` or `exchange IN CACHE OUT`"};
+    throw bad_usage("no such command", "run `install COMPILER...`, `budget` or `exchange IN CACHE OUT`");
   }
 }
 

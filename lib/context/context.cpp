@@ -14,7 +14,7 @@
 #include "packages/tools.hpp"
 #include "payload/launcher.hpp"
 #include "provenance/provenance.hpp"
-#include "report/error.hpp"
+#include "report/bad_usage.hpp"
 #include "source/source.hpp"
 #include "wheel/libraries.hpp"
 
@@ -93,8 +93,7 @@ void write_packages(const Lock& lock, const fs::path& context, Store& store) {
 
 void copy_context(Workspace& workspace, const fs::path& folder) {
   if (fs::exists(folder) && !fs::is_empty(folder) && !fs::exists(folder / "cuimg/launcher")) {
-    throw Error{ExitCode::bad_input, "bad-usage", fmt::format("{} holds other files", folder.string()),
-                "name a new folder"};
+    throw bad_usage(fmt::format("{} holds other files", folder.string()), "name a new folder");
   }
   fs::create_directories(folder);
   for (const auto& entry : fs::directory_iterator{workspace.context()}) {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <re2/re2.h>
 
-#include "report/error.hpp"
+#include "report/bad_usage.hpp"
 
 namespace cuimg {
 
@@ -11,8 +11,7 @@ Shard parse_shard(const std::string& text) {
   Shard shard;
   if (!RE2::FullMatch(text, R"((\d{1,6})/(\d{1,6}))", &shard.number, &shard.count) || shard.number == 0 ||
       shard.number > shard.count) {
-    throw Error{ExitCode::bad_input, "bad-usage", fmt::format("'{}' is not a shard", text),
-                "write K/N, with K from 1 to N, such as 2/3"};
+    throw bad_usage(fmt::format("'{}' is not a shard", text), "write K/N, with K from 1 to N, such as 2/3");
   }
   return shard;
 }

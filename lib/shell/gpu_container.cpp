@@ -6,6 +6,7 @@
 #include <map>
 
 #include "engine/engine.hpp"
+#include "report/bad_usage.hpp"
 #include "shell/container.hpp"
 #include "text/text.hpp"
 
@@ -15,8 +16,8 @@ namespace {
 // Buildah cannot pass a GPU in, but Podman sees its images.
 std::string engine_with(const BundleImage& image, const std::string& wanted, const fs::path& home) {
   if (image.name.empty()) {
-    throw Error{ExitCode::bad_input, "bad-usage", "no report beside the bundle names an image",
-                "build without --no-image, and name the build's output folder"};
+    throw bad_usage("no report beside the bundle names an image",
+                    "build without --no-image, and name the build's output folder");
   }
   const auto names = wanted.empty() ? std::vector<std::string>{"podman", "docker"} : std::vector{wanted};
   for (const auto& name : names) {
@@ -46,8 +47,8 @@ Invocation run_with_gpus(const Engine& engine, const fs::path& bundle, const Bun
 
 BundleStarter in_built_image(const std::string& engine, const fs::path& home) {
   if (!engine.empty() && engine != "podman" && engine != "docker") {
-    throw Error{ExitCode::bad_input, "bad-usage", fmt::format("'{}' cannot pass a GPU to a container", engine),
-                "choose podman, which also sees Buildah's images, or docker"};
+    throw bad_usage(fmt::format("'{}' cannot pass a GPU to a container", engine),
+                    "choose podman, which also sees Buildah's images, or docker");
   }
   // Trying an engine is a small build, so it is done once for all cells of a matrix.
   return [=, tried = std::map<std::string, Engine>{}](const fs::path& bundle, const BundleImage& image) mutable {
