@@ -47,3 +47,14 @@ def test_with_no_gpu_the_run_is_pending(lab, tmp_path, request, engine):
         result = lab.cuimg(folder, "smoke", "dist", "--image", prefix=WITH_DEVICE)
         assert (result.code, result.first["id"]) == (1, "smoke-failed")
         assert "its hash differs" in result.first["message"]
+
+
+@pytest.mark.long
+def test_the_engine_is_tried_once_for_a_matrix(lab, example, tmp_path):
+    calls = tmp_path / "calls"
+    (tmp_path / "podman").write_text(f'#!/bin/sh\necho "$1" >>{calls}\nexec {shutil.which("podman")} "$@"\n')
+    (tmp_path / "podman").chmod(0o755)
+    for cell in "ab":
+        shutil.copytree(example.folder / "dist", tmp_path / "dist" / cell)
+    lab.cuimg(tmp_path, "smoke", "dist", "--engine=podman", env={"PATH": f"{tmp_path}:{lab.env['PATH']}"})
+    assert calls.read_text().split()[-3:] == ["run", "inspect", "run"]
