@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "files/files.hpp"
+#include "text/text.hpp"
 
 namespace cuimg {
 namespace {
@@ -17,23 +18,33 @@ bool is_downloaded(const std::string& path, const std::vector<DownloadSpec>& dow
   });
 }
 
-// In CMake a bare word is a target, and a file that is only likely to be read still has conditions of its own.
-bool needs_folder(const SourceTree& tree, const Mention& name) {
-  if (!name.file.ends_with(".cmake") && !name.file.ends_with("CMakeLists.txt")) {
-    return name.reach >= Reach::if_called || !name.file.ends_with(".py");
+// A bare word is prose in Python, and a target in CMake.
+std::string as_path_in(Language language, const std::string& name) {
+  const auto in_a_path = fmt::format(R"(/{0}["'/\s)]|(?:^|["'\s(]){0}/)", RE2::QuoteMeta(name));
+  const auto* alone = language == Language::python  ? R"(["']{}["'])"
+                      : language == Language::cmake ? R"((?i:add_subdirectory)\s*\(\s*"?{}["\s)])"
+                                                    : R"((?:^|["'\s(]){}["'\s)])";
+  return fmt::format("({}|{})", in_a_path, fmt::format(fmt::runtime(alone), RE2::QuoteMeta(name)));
+}
+
+bool names_folder(const BuildFile& file, const std::string& name, const SourceTree& tree) {
+  const RE2 path{as_path_in(file.language, name)};
+  if (file.language == Language::cmake) {  // one that is only likely to be read still has conditions of its own
+    const BuildFile by_itself{.statements = read_statements(tree.read(*tree.find(file.path)), Language::cmake)};
+    return std::ranges::count(search(by_itself, path), Reach::surely, &Mention::reach) > 0;
   }
-  const BuildFile file{.statements = read_statements(tree.read(*tree.find(name.file)), Language::cmake)};
-  const RE2 as_path{
-      fmt::format(R"((/{0}["/\s)]|["\s(]{0}/|(?i:add_subdirectory)\s*\(\s*"?{0}["\s)]))", RE2::QuoteMeta(name.what))};
-  return std::ranges::count(search(file, as_path), Reach::surely, &Mention::reach) > 0;
+  return std::ranges::any_of(search(file, path), [&](const Mention& mention) {
+    return mention.reach >= Reach::if_called || file.language == Language::shell;
+  });
 }
 
 bool is_used(const std::string& submodule, const Project& project, const std::vector<Mention>& includes) {
-  const RE2 name{R"((?:^|["'/\s(])()" + RE2::QuoteMeta(fs::path{submodule}.filename().string()) + R"()["'/\s)])"};
-  return std::ranges::any_of(project.search(name),
-                             [&](const Mention& mention) { return needs_folder(project.tree(), mention); }) ||
+  const std::string name = fs::path{submodule}.filename();
+  return std::ranges::any_of(
+             project.build_files(),
+             [&](const BuildFile& file) { return !file.foreign && names_folder(file, name, project.tree()); }) ||
          std::ranges::any_of(includes, [&](const Mention& include) {
-           return include.reach == Reach::surely && RE2::PartialMatch(include.what, name);
+           return include.reach == Reach::surely && text::contains("/" + include.what, "/" + name + "/");
          });
 }
 

@@ -103,11 +103,22 @@ std::vector<std::string> top_packages(const Project& project) {
   return packages;
 }
 
-std::vector<std::string> modules_of(const Project& project, const std::string& name) {
+// A build's only CUDAExtension counts under any condition, since a wheel without it fails the audit.
+std::vector<std::string> extension_modules(const Project& project) {
   static const RE2 extension{
       R"(\b(?:CUDA|Cpp|Pybind11)?Extension\(\s*(?:name\s*=\s*)?["']([A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*)["']\s*,)"};
+  static const RE2 with_cuda{R"(\b(CUDAExtension)\((?:\s*(?:name\s*=\s*)?["']([A-Za-z_][\w.]*)["']\s*,)?)"};
+  auto modules = found_in_scripts(project, extension);
+  if (const auto calls = project.search(with_cuda, Language::python);
+      calls.size() == 1 && !calls.front().detail.empty() && std::ranges::count(modules, calls.front().detail) == 0) {
+    modules.push_back(calls.front().detail);
+  }
+  return modules;
+}
+
+std::vector<std::string> modules_of(const Project& project, const std::string& name) {
   static const RE2 by_cmake{R"(\bCMakeExtension\(\s*(?:name\s*=\s*)?["']([A-Za-z_]\w*)["'])"};
-  if (auto modules = found_in_scripts(project, extension); !modules.empty() && defines_a_module(project.tree())) {
+  if (auto modules = extension_modules(project); !modules.empty() && defines_a_module(project.tree())) {
     return modules;
   }
   const auto packages = top_packages(project);

@@ -129,6 +129,15 @@ TEST_CASE_METHOD(Source, "an empty submodule is an error if the build uses it") 
   CHECK(verdict().empty());
 }
 
+TEST_CASE_METHOD(Source, "a submodule's name in a sentence is no use of it") {
+  write(".gitmodules", "[submodule \"a\"]\n\tpath = extern/tiles\n");
+  fs::create_directories(folder / "extern/tiles");
+  set_up("parser.add_argument('--fast', help='Use the newest tiles')");
+  CHECK(verdict() == Names{"warning missing-submodule .gitmodules:2"});
+  write("csrc/ops.cu", "#include <tiles/gemm.h>\n");
+  CHECK(verdict() == Names{"error missing-submodule .gitmodules:2"});
+}
+
 TEST_CASE_METHOD(Source, "CMake uses a submodule where it names its path, under no condition") {
   write(".gitmodules", "[submodule \"a\"]\n\tpath = extern/tiles\n");
   fs::create_directories(folder / "extern/tiles");

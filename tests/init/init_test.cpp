@@ -133,6 +133,11 @@ TEST_CASE_METHOD(Init, "the modules to import are those that a CUDA build makes"
            "");
     CHECK(written().smoke_imports == Names{"more", "fast_ops._C"});
   }
+  SECTION("the only one with CUDA, whatever guards it") {
+    write("setup.py",
+          "parts = [CppExtension('on_cpu', [])]\ntry:\n  parts += [CUDAExtension('on_gpu', [])]\nexcept: pass");
+    CHECK(written().smoke_imports == Names{"on_cpu", "on_gpu"});
+  }
   SECTION("by CMake") {
     write("setup.py", "setup(name='ops', ext_modules=[CMakeExtension('kernels')])");
     CHECK(written().smoke_imports == Names{"kernels"});
