@@ -4,17 +4,13 @@
 #include <algorithm>
 
 #include "audit/checks.hpp"
+#include "text/project_name.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
 namespace {
 
 using Lines = std::vector<std::string>;
-
-// File names spell "-", "_" and "." in any way and any case.
-bool same_words(const std::string& one, const std::string& other) {
-  return text::split(text::lower(one), "-_.") == text::split(text::lower(other), "-_.");
-}
 
 // 1.0.0-RC1 and 1.0rc1 are one version.
 std::string version_key(const std::string& version) {
@@ -57,7 +53,8 @@ Lines layout_faults(const Contents& contents, const std::string& folder) {
 Lines name_faults(const Contents& contents, const WheelName& name, const std::string& folder) {
   Lines faults;
   const auto compare = [&](const std::string& place, const std::string& project, const std::string& version) {
-    if (!same_words(project, name.project) || version_key(version) != version_key(name.version)) {
+    if (normalize_project_name(project) != normalize_project_name(name.project) ||
+        version_key(version) != version_key(name.version)) {
       faults.push_back(fmt::format("{} says '{} {}', and the file's name '{} {}'", place, project, version,
                                    name.project, name.version));
     }

@@ -113,8 +113,7 @@ void import_inputs(const fs::path& archive, Store& store, Report& report) {
     }
   }
   if (fs::exists(unpacked / "git")) {
-    fs::copy(unpacked / "git", store.home() / "git",
-             fs::copy_options::recursive | fs::copy_options::overwrite_existing);
+    copy_whole_tree(unpacked / "git", store.home() / "git", fs::copy_options::overwrite_existing);
   }
   report.set("imported", count);
   report.say(fmt::format("imported {} files into {}", count, store.home().string()));

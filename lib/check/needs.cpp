@@ -4,6 +4,7 @@
 
 #include "check/source_rules.hpp"
 #include "check/switches.hpp"
+#include "text/project_name.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -193,8 +194,7 @@ private:
 }  // namespace
 
 std::string package_name(const std::string& requirement) {
-  const auto name = requirement.substr(0, requirement.find_first_of("<>=!~[(;@: "));
-  return text::join(text::split(text::lower(name), "-_."), "-");
+  return normalize_project_name(requirement.substr(0, requirement.find_first_of("<>=!~[(;@: ")));
 }
 
 std::string requirement_for(const std::string& module, const BaseFacts& base) {

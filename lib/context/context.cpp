@@ -99,7 +99,7 @@ void copy_context(Workspace& workspace, const fs::path& folder) {
   for (const auto& entry : fs::directory_iterator{workspace.context()}) {
     const auto target = folder / entry.path().filename();
     fs::remove_all(target);
-    fs::copy(entry, target, fs::copy_options::recursive | fs::copy_options::copy_symlinks);
+    copy_whole_tree(entry, target, fs::copy_options::copy_symlinks);
   }
 }
 

@@ -10,6 +10,7 @@
 #include "files/files.hpp"
 #include "files/sha256.hpp"
 #include "process/process.hpp"
+#include "text/project_name.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -125,10 +126,6 @@ PipSettings pip_settings() {
       "pip-missing", "install pip for python3: cuimg uses the index that it is set to");
   const auto json = nlohmann::json::parse(output);
   return {json.at("index_urls"), json.at("find_links"), json.at("trusted_hosts"), json.at("cert"), json.at("no_index")};
-}
-
-std::string normalize_project_name(const std::string& name) {
-  return text::join(text::split(text::lower(name), "-_."), "-");
 }
 
 std::string project_name_pattern(const std::string& name) {

@@ -26,9 +26,6 @@ struct IndexFile {
   bool yanked = false;
 };
 
-// As PEP 503 compares names: "Foo_Bar" gives "foo-bar".
-[[nodiscard]] std::string normalize_project_name(const std::string& name);
-
 // A regular expression for every lower-case spelling of the name.
 [[nodiscard]] std::string project_name_pattern(const std::string& name);
 

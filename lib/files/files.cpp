@@ -22,6 +22,14 @@ fs::path with_parents(const fs::path& path) {
   return path;
 }
 
+// libstdc++ calls any write that fails midway an I/O error, and leaves the cause in errno.
+[[noreturn]] void throw_copy_error(std::error_code error, const fs::path& from, const fs::path& to) {
+  if (error != std::errc::io_error) {
+    errno = error.value();
+  }
+  throw_file_error(fmt::format("copy {} to", from.string()), to);
+}
+
 }  // namespace
 
 void throw_file_error(const std::string& doing, const fs::path& path) {
@@ -76,11 +84,15 @@ void replace_file(const fs::path& path, std::string_view content) {
 
 void copy_whole_file(const fs::path& from, const fs::path& to) {
   if (std::error_code error; !fs::copy_file(from, to, error)) {
-    // libstdc++ calls any write that fails midway an I/O error, and leaves the cause in errno.
-    if (error != std::errc::io_error) {
-      errno = error.value();
-    }
-    throw_file_error(fmt::format("copy {} to", from.string()), to);
+    throw_copy_error(error, from, to);
+  }
+}
+
+void copy_whole_tree(const fs::path& from, const fs::path& to, fs::copy_options options) {
+  std::error_code error;
+  fs::copy(from, to, options | fs::copy_options::recursive, error);
+  if (error) {
+    throw_copy_error(error, from, to);
   }
 }
 

@@ -26,6 +26,9 @@ void replace_file(const fs::path& path, std::string_view content);
 // Copies to a new file, with its mode. Unlike fs::copy_file, it tells a full disk from a broken one.
 void copy_whole_file(const fs::path& from, const fs::path& to);
 
+// The same for a file or a whole folder. `options` are those of fs::copy.
+void copy_whole_tree(const fs::path& from, const fs::path& to, fs::copy_options options);
+
 // A hard link where the file system allows one, else a copy.
 void link_or_copy(const fs::path& from, const fs::path& to);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "text/project_name.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -125,8 +126,8 @@ std::vector<std::string> modules_of(const Project& project, const std::string& n
   if (packages.empty() && defines_a_module(project.tree())) {  // beside a package, such a name is often a dummy
     return found_in_scripts(project, by_cmake);
   }
-  const auto spelling = [](const std::string& word) { return text::split(text::lower(word), "-_."); };
-  if (const auto namesake = std::ranges::find(packages, spelling(name), spelling); namesake != packages.end()) {
+  if (const auto namesake = std::ranges::find(packages, normalize_project_name(name), normalize_project_name);
+      namesake != packages.end()) {
     return {*namesake};
   }
   return packages.size() == 1 ? packages : std::vector<std::string>{};

@@ -1,1 +1,1 @@
-cuimg_library(lock cuimg_base cuimg_source cuimg_yaml)
+cuimg_library(lock cuimg_base cuimg_oci cuimg_source cuimg_yaml)

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "lock/lock.hpp"
+#include "oci/reference.hpp"
 
 // What the lock's writer and its reader agree on.
 namespace cuimg::lock_fields {
@@ -33,7 +34,7 @@ inline constexpr std::array<Field<BaseFacts>, 7> fact_fields{{{"name", &BaseFact
                                                               {"gcc", &BaseFacts::gcc, R"([\w.]*)"},
                                                               {"glibc", &BaseFacts::glibc, R"([\w.]*)"}}};
 inline constexpr std::array<Field<ImagePin>, 2> image_fields{
-    {{"digest", &ImagePin::digest, "(sha256:[0-9a-f]{64})?"}, {"user", &ImagePin::user, R"([\w.:-]*)"}}};
+    {{"digest", &ImagePin::digest, "(sha256:[0-9a-f]{64})?"}, {"user", &ImagePin::user, image_user_pattern}}};
 inline constexpr std::array<Field<SourcePin>, 5> source_fields{{{"commit", &SourcePin::commit, commit_pattern},
                                                                 {"tag", &SourcePin::tag, R"(\S*)"},
                                                                 {"tag_commit", &SourcePin::tag_commit, commit_pattern},

@@ -4,6 +4,9 @@
 
 namespace cuimg {
 
+// The user of an image, as a lock and a Dockerfile can hold it: NAME or NAME:GROUP, or none.
+inline constexpr auto image_user_pattern = R"([\w.:@+-]*)";
+
 // An image's name, completed as Docker does it: "ubuntu" is docker.io/library/ubuntu:latest.
 struct ImageReference {
   std::string registry;  // with its port, if it has one

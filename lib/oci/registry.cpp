@@ -1,6 +1,7 @@
 #include "oci/registry.hpp"
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include <nlohmann/json.hpp>
 
@@ -53,6 +54,9 @@ public:
     ImageInfo info{.digest = manifest.digest,
                    .labels = field<std::map<std::string, std::string>>(settings, "Labels"),
                    .user = field<std::string>(settings, "User")};
+    if (!RE2::FullMatch(info.user, image_user_pattern)) {
+      throw bad_reply(m_image.registry, "gives the image a user that is no name or number");
+    }
     for (const auto& variable : field<std::vector<std::string>>(settings, "Env")) {
       if (const auto equals = variable.find('='); equals != variable.npos) {
         info.env[variable.substr(0, equals)] = variable.substr(equals + 1);

@@ -7,9 +7,9 @@
 #include <nlohmann/json.hpp>
 
 #include "audit/audit.hpp"
-#include "fetch/python_index.hpp"
 #include "files/sha256.hpp"
 #include "smoke/result.hpp"
+#include "text/project_name.hpp"
 #include "text/text.hpp"
 #include "wheel/metadata.hpp"
 #include "wheel/zip.hpp"

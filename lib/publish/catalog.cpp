@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "fetch/python_index.hpp"
 #include "files/sha256.hpp"
+#include "text/project_name.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {

@@ -5,12 +5,12 @@
 #include <algorithm>
 
 #include "base/definition.hpp"
-#include "fetch/python_index.hpp"
 #include "files/sha256.hpp"
 #include "oci/registry.hpp"
 #include "report/bad_usage.hpp"
 #include "report/error.hpp"
 #include "source/address.hpp"
+#include "text/project_name.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {

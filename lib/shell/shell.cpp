@@ -10,10 +10,10 @@
 #include "context/context.hpp"
 #include "context/stages.hpp"
 #include "dockerfile/dockerfile.hpp"
-#include "fetch/python_index.hpp"
 #include "process/interrupt.hpp"
 #include "resolve/locker.hpp"
 #include "shell/container.hpp"
+#include "text/project_name.hpp"
 
 namespace cuimg {
 namespace {

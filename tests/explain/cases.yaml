@@ -138,7 +138,7 @@
 - {id: host-compiler, says: [glibc, cospi], log: 'mathcalls.h(79): error: exception specification is incompatible with that of previous function "cospi"'}
 - {id: cxx-standard, log: "nvcc -std=c++14 -c a.cu\na.cu(2): error: namespace \"std\" has no member \"optional\""}
 - {id: implicit-include, says: [<optional>], log: "nvcc -std=c++17 -c a.cu\na.cu(2): error: namespace \"std\" has no member \"optional\""}
-- {id: implicit-include, says: [<cstdint>], log: "a.h:4:3: error: ‘uint32_t’ does not name a type"}
+- {id: implicit-include, says: [<cstdint>, CPPFLAGS], log: "a.h:4:3: error: ‘uint32_t’ does not name a type"}
 - {id: implicit-include, says: [<thrust/execution_policy.h>], log: 'a.cu(7): error: namespace "thrust" has no member "device"'}
 - {id: missing-header, says: [CUDA 11.0], log: "a.cu:2:10: fatal error: cub/cub.cuh: No such file or directory"}
 - {id: missing-header, says: [include/cccl], log: "c++ -I/usr/local/cuda-13.0/include\na.cpp:2:10: fatal error: cuda/std/tuple: No such file or directory"}

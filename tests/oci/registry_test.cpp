@@ -24,10 +24,10 @@ std::string descriptor(const std::string& type, const std::string& content, cons
 }
 
 struct Image {
-  explicit Image(const std::string& architecture)
-      : config{fmt::format(R"({{"os": "linux", "architecture": "{}", "config": {{"User": "1000", "Labels": {{"a": "b"}},
+  explicit Image(const std::string& architecture, const std::string& user = "1000")
+      : config{fmt::format(R"({{"os": "linux", "architecture": "{}", "config": {{"User": "{}", "Labels": {{"a": "b"}},
                                "Env": ["CUDA_VERSION=13.0.1", "REQUIRE=cuda>=13"]}}}})",
-                           architecture)},
+                           architecture, user)},
         manifest{fmt::format(R"({{"schemaVersion": 2, "mediaType": "{}", "config": {}, "layers": []}})", manifest_type,
                              descriptor("application/vnd.oci.image.config.v1+json", config))},
         entry{descriptor(manifest_type, manifest,
@@ -169,6 +169,12 @@ TEST_CASE_METHOD(FaultyRegistry, "a registry's faults end in the image or in a c
     CHECK(waits == std::vector<long>{3000, 250});
     CHECK(server.requests(config_path).at(0).headers.contains("authorization"));
     CHECK_FALSE(storage.requests("/blob").at(0).headers.contains("authorization"));
+  }
+  SECTION("a user that would be more than a word of the Dockerfile is refused") {
+    const Image odd{"amd64", R"(app\nRUN true)"};
+    server.put(manifest_path, odd.manifest);
+    server.put("/v2/private/base/blobs/" + digest_of(odd.config), odd.config);
+    CHECK(refusal(reference) == "bad-reply");
   }
   SECTION("wrong, endless and senseless replies are refused") {
     server.fail(config_path, {"wrong"});

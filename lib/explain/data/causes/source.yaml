@@ -72,7 +72,7 @@
   message: the source uses {name} without including its header, which older compilers and toolkits pulled in by chance
   fix: >-
     add <<#include <{name|symbol_header}> ||its header >>to the file (recipe: `source.patches`), or force it with -include<<
-    {name|symbol_header}>> in CXXFLAGS and NVCC_APPEND_FLAGS (`env`)
+    {name|symbol_header}>> in CPPFLAGS (for CMake, CXXFLAGS) and NVCC_APPEND_FLAGS (`env`)
   rules:
     - match: |
         (?:identifier|error:|type name|has no member|no (?:type|member) named) '(?:std::)?(?P<name>(?-i:(?:FLT|DBL)_(?:MAX|MIN|EPSILON)|U?(?:INT|LONG|LLONG)_(?:MAX|MIN)|CHAR_BIT|u?int(?:8|16|32|64|ptr|max)_t|U?INT\d\d?_MAX|SIZE_MAX|numeric_limits|runtime_error|logic_error|invalid_argument|out_of_range|memcpy|memset|strlen|f?printf|stderr|assert|cout|cerr|iota|accumulate|unique_ptr|shared_ptr|sleep_for))'(?: is undefined| was not declared| does not name| has not been| is not a member| in namespace|;|$)
