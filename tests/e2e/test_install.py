@@ -124,14 +124,18 @@ def debian(bare_lab):
     return machine
 
 
+def set_up_example():
+    """A script that sets a user's storage as the manual says, and goes into a copy of the example."""
+    (settings,) = re.findall(r"(?s)```sh\n(mkdir -p ~/.config.*?)```", (REPOSITORY / "docs/install.md").read_text())
+    return (
+        f"{settings}cp -rT /usr/share/cuimg/example example; cd example; sed -i 's/^base:.*/base: {SLIM}/' recipe.yaml"
+    )
+
+
 @pytest.fixture(scope="module")
 def first_build(debian, tmp_path_factory):
     """The user's, from an empty home, with a rootless engine, and with a proxy as the only way out."""
-    (settings,) = re.findall(r"(?s)```sh\n(mkdir -p ~/.config.*?)```", (REPOSITORY / "docs/install.md").read_text())
-    script = f"""{settings}
-        cuimg doctor >&2
-        cp -rT /usr/share/cuimg/example example; cd example; sed -i 's/^base:.*/base: {SLIM}/' recipe.yaml
-        cuimg build recipe.yaml --json"""
+    script = f"{set_up_example()}; cuimg doctor >&2; cuimg build recipe.yaml --json"
     with only_way_out(tmp_path_factory.mktemp("proxy")) as proxy:
         ran = debian.attempt(script, user=USER, prefix=proxy.prefix, **proxy.env)
     result = Result(ran, debian.root / "home" / USER / "example")
@@ -158,10 +162,20 @@ def test_an_ordinary_user_builds_behind_a_proxy(first_build):
 
 
 @pytest.mark.long
-def test_the_users_wheel_and_image_are_those_of_root(lab, first_build, tmp_path):
+def test_the_users_wheel_is_that_of_root(lab, first_build, tmp_path):
+    """The image is not, as Debian 12's rootless Buildah leaves the overlay's attributes in its layers."""
     result, _ = first_build
     folder = shutil.copytree(result.folder, tmp_path / "example", ignore=shutil.ignore_patterns("dist"))
-    assert lab.build(folder, "--locked").bytes_made == result.bytes_made
+    assert lab.build(folder, "--locked").wheel.read_bytes() == result.wheel.read_bytes()
+
+
+@pytest.mark.long
+def test_two_users_get_one_wheel_and_one_image(debian, first_build):
+    result, _ = first_build
+    lock = debian.take(result.folder / "recipe.lock")
+    debian.run(f"id second || useradd --create-home second; chmod a+r {lock}")
+    script = f"umask 077; {set_up_example()}; cp {lock} .; cuimg build recipe.yaml --locked --json"
+    assert Result(debian.attempt(script, user="second"), None).bytes_made == result.bytes_made
 
 
 @pytest.mark.long
