@@ -98,9 +98,8 @@ std::string system_install(const std::string& distro, const Words& packages, con
     return to_string({{}, {dnf}, {"DL3041"}});
   }
   const auto either = fmt::format("if command -v apt-get; then {}; \\\n    else {}; fi", apt, dnf);
-  return to_string({{"--mount=type=secret,id=apt,target=/etc/apt/sources.list.d/secret.list"},
-                    {distro.empty() ? either : apt},
-                    {distro.empty() ? "DL3008,DL3040,DL3041" : "DL3008"}});
+  return to_string(
+      {{apt_secret}, {distro.empty() ? either : apt}, {distro.empty() ? "DL3008,DL3040,DL3041" : "DL3008"}});
 }
 
 // Engines read a source as JSON, then as a word with quotes and variables, then as a pattern, which Buildah cannot

@@ -33,6 +33,9 @@ struct Run {
 // `program` is such as "python3 -m pip install". The pins, where there are any, stand in for the requirements.
 [[nodiscard]] Run pip_install(const std::string& program, const Pins& pins, const Words& requirements);
 
+// For a RUN that calls apt.
+inline constexpr auto apt_secret = "--mount=type=secret,id=apt,target=/etc/apt/sources.list.d/secret.list";
+
 // With apt or dnf, as `distro` has it; with both if it is unknown.
 [[nodiscard]] std::string system_install(const std::string& distro, const Words& packages, const Pins& pins);
 

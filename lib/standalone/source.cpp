@@ -90,6 +90,7 @@ private:
       copy(*file, "/tmp/" + name);
     } else if (const auto path = debian_path(url)) {
       once(m_run.mounts, netrc_secret);
+      once(m_run.mounts, apt_secret);
       once(m_run.commands, write_script("debian.sh"));
       add(with_arguments("sh /opt/tools/debian.sh", {*path, "/tmp/" + name}));
     } else if (const auto release = pypi_release(url)) {

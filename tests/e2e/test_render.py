@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,7 +10,7 @@ import tarfile
 from pathlib import Path
 
 import pytest
-from lab import EXAMPLE, REPOSITORY, SLIM, commit, git, server, set_keys
+from lab import EXAMPLE, PROJECTS, REPOSITORY, SLIM, commit, git, server, set_keys
 
 ODD = """it's "$(id)" `id` <<EOF #"""
 
@@ -157,3 +158,22 @@ def test_unpinned_sdist_on_debians_image_with_docker(lab, docker, tmp_path):
     audited(lab, tmp_path / "dist")
     script = "python -c 'import saxpy, six' && ! command -v nvcc g++ && test ! -e /etc/pip.conf"
     lab.run("docker", "run", "--rm", "--network=none", "standalone", "sh", "-c", script)
+
+
+@pytest.mark.long
+def test_a_torch_extension_with_a_download_from_debian(lab, pushed_base, tmp_path):
+    url, _, _, digest = lab.run("apt-get", "download", "--print-uris", "hello").split()
+    download = {"url": "debian:" + re.search(r"pool/[^']+", url)[0], "to": "hello.deb", "sha256": digest.split(":")[1]}
+    folder = shutil.copytree(PROJECTS / "torch_probe", tmp_path / "project")
+    set_keys(folder, base=pushed_base, archs=[8.0, 9.0], downloads=[download], wheel={})
+    (folder / "setup.py").write_text(
+        """import os, setuptools
+from torch.utils.cpp_extension import BuildExtension, CUDAExtension
+assert os.path.exists("hello.deb")
+extension = CUDAExtension("torch_probe", ["module.cpp", "square.cu"])
+setuptools.setup(name="probe", py_modules=[], ext_modules=[extension], cmdclass={"build_ext": BuildExtension})"""
+    )
+    assert lab.cuimg(folder, "lock", "recipe.yaml").code == 0
+    dockerfile = render(lab, folder).report["dockerfile"]
+    build_standalone(lab, "buildah", folder, dockerfile, "--target=wheel", f"--output={tmp_path}/dist")
+    audited(lab, tmp_path / "dist")
