@@ -3,7 +3,7 @@
 #include "data/data.hpp"
 #include "files/files.hpp"
 #include "process/process.hpp"
-#include "report/error.hpp"
+#include "report/bad_usage.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -20,9 +20,7 @@ std::map<std::string, std::string> describe_environment(const std::string& like)
     const auto equals = line.find('=');
     values[line.substr(0, equals)] = line.substr(equals + 1);
   }
-  if (!values.contains("python")) {
-    throw Error{ExitCode::bad_input, "bad-usage", python + " is not a Python", fix};
-  }
+  require_usage(values.contains("python"), python + " is not a Python", fix);
   return values;
 }
 

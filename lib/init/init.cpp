@@ -9,7 +9,7 @@
 #include "files/files.hpp"
 #include "init/draft.hpp"
 #include "init/environment.hpp"
-#include "report/error.hpp"
+#include "report/bad_usage.hpp"
 #include "source/source.hpp"
 #include "text/text.hpp"
 
@@ -17,10 +17,6 @@ namespace cuimg {
 namespace {
 
 using Kind = SourceSpec::Kind;
-
-[[noreturn]] void refuse_usage(const std::string& message, const std::string& fix) {
-  throw Error{ExitCode::bad_input, "bad-usage", message, fix};
-}
 
 // For work that judges a flag. The recipe's parser would point into a file that does not exist.
 template <typename Read>
@@ -53,11 +49,9 @@ SourceSpec source_of(const InitRequest& request) {
   } else if (text::contains(request.source, ":")) {
     source.kind = RE2::FullMatch(request.source, archive) ? Kind::url : Kind::git;
   } else {
-    refuse_usage("there is no folder " + request.source, "name a folder, a git URL, or pypi:" + request.source);
+    throw bad_usage("there is no folder " + request.source, "name a folder, a git URL, or pypi:" + request.source);
   }
-  if (!source.ref.empty() && source.kind != Kind::git) {
-    refuse_usage("--ref goes with a git URL only", "leave it out");
-  }
+  require_usage(source.ref.empty() || source.kind == Kind::git, "--ref goes with a git URL only", "leave it out");
   return source;
 }
 
