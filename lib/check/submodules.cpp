@@ -29,11 +29,13 @@ std::string as_path_in(Language language, const std::string& name) {
 
 bool names_folder(const BuildFile& file, const std::string& name, const SourceTree& tree) {
   const RE2 path{as_path_in(file.language, name)};
-  if (file.language == Language::cmake) {  // one that is only likely to be read still has conditions of its own
+  const auto mentions = search(file, path);
+  if (file.language == Language::cmake && !mentions.empty()) {
+    // A file that is only likely to be read still has conditions of its own.
     const BuildFile by_itself{.statements = read_statements(tree.read(*tree.find(file.path)), Language::cmake)};
     return std::ranges::count(search(by_itself, path), Reach::surely, &Mention::reach) > 0;
   }
-  return std::ranges::any_of(search(file, path), [&](const Mention& mention) {
+  return std::ranges::any_of(mentions, [&](const Mention& mention) {
     return mention.reach >= Reach::if_called || file.language == Language::shell;
   });
 }

@@ -2,21 +2,28 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <vector>
+
 #include "files/files.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
 
 const Pin* failed_sdist(const Lock& lock, const fs::path& log) {
+  std::vector<const Pin*> sdists;
   for (const auto& [name, set] : lock.packages) {
     for (const auto& pin : set.pins) {
-      if (pin.kind() == Pin::Kind::sdist &&
-          text::contains(read_file(log), fmt::format("Failed to build `{}=={}`", pin.name, pin.version))) {
-        return &pin;
+      if (pin.kind() == Pin::Kind::sdist) {
+        sdists.push_back(&pin);
       }
     }
   }
-  return nullptr;
+  const auto printed = sdists.empty() ? "" : read_file(log);
+  const auto failed = std::ranges::find_if(sdists, [&](const Pin* pin) {
+    return text::contains(printed, fmt::format("Failed to build `{}=={}`", pin->name, pin->version));
+  });
+  return failed == sdists.end() ? nullptr : *failed;
 }
 
 Finding blame_sdist(const Pin& sdist, Finding cause) {
