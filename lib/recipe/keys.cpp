@@ -87,6 +87,11 @@ SourceSpec read_source(const Value& map, const fs::path& folder) {
              source.sha256 = read_sha256(v);
            }},
           {"subdir", [&](auto& v) { source.subdir = read_inner_path(v); }},
+          {"include",
+           [&](auto& v) {
+             only_with(v, Kind::path, "include", "path");
+             std::ranges::transform(v.items(), std::back_inserter(source.include), read_inner_path);
+           }},
           {"patches",
            [&](auto& v) {
              for (const auto& item : v.items()) {

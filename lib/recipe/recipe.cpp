@@ -71,6 +71,7 @@ std::string checksum(const Recipe& recipe) {
   add("platform", recipe.platform == linux_amd64 ? "" : std::string{recipe.platform.name});
   add("source", describe_source(recipe));
   add("subdir", recipe.source.subdir);
+  add_set("include", recipe.source.include);
   for (const auto& patch : recipe.source.patches) {
     add("patch", sha256_of_file(patch));
   }

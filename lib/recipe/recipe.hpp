@@ -24,6 +24,7 @@ struct SourceSpec {
   std::string sha256;    // url only
   std::string subdir;
   std::vector<std::filesystem::path> patches;
+  std::vector<std::string> include;  // path only: what goes in though it would be left out, from the source's root
 };
 
 // A file that the build would otherwise fetch by itself.
