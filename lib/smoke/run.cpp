@@ -84,8 +84,21 @@ bool engine_lacks_gpu(const std::string& output) {
                              [&](const char* words) { return text::contains(output, words); });
 }
 
-// Returns the result of a run, or nothing if it had no GPU.
-std::optional<Json> run_bundle(const fs::path& bundle, Invocation invocation, Progress& progress) {
+// Why a run left no result, from all that it printed.
+Finding obstacle_in(const std::string& output, const fs::path& bundle) {
+  if (const auto start = output.find("smoke-kernel does not start"); start != std::string::npos) {
+    return {.id = "smoke-not-started",
+            .message = output.substr(start, output.find('\n', start) - start),
+            .fix = "use a host whose glibc and libstdc++ are as new as the base's, or `cuimg smoke --image`"};
+  }
+  return {.id = "no-gpu",
+          .message = "this host has no usable GPU",
+          .fix = fmt::format("copy {} to a GPU host, run `sh smoke/run` there, and copy its result.json back",
+                             bundle.string())};
+}
+
+// Returns why nothing could be tried, unless the run wrote a result.
+std::optional<Finding> run_bundle(const fs::path& bundle, Invocation invocation, Progress& progress) {
   const auto written = [path = bundle / "result.json"] {
     std::error_code absent;
     return fs::last_write_time(path, absent);
@@ -97,38 +110,35 @@ std::optional<Json> run_bundle(const fs::path& bundle, Invocation invocation, Pr
     output.append(line).push_back('\n');
   };
   const auto outcome = run(invocation);
-  if (outcome.status == static_cast<int>(ExitCode::unavailable) || (written() == before && engine_lacks_gpu(output))) {
+  if (written() != before) {
     return std::nullopt;
   }
-  if (written() == before) {
-    throw Error{ExitCode::failed,
-                {.id = "smoke-failed",
-                 .message = fmt::format("the bundle ended with status {} and left no result", outcome.status),
-                 .fix = "check that the bundle is whole, and that its folder can be written",
-                 .evidence = last_lines(output)}};
+  if (outcome.status == static_cast<int>(ExitCode::unavailable) || engine_lacks_gpu(output)) {
+    return obstacle_in(output, bundle);
   }
-  return read_smoke_result(bundle);
+  throw Error{ExitCode::failed,
+              {.id = "smoke-failed",
+               .message = fmt::format("the bundle ended with status {} and left no result", outcome.status),
+               .fix = "check that the bundle is whole, and that its folder can be written",
+               .evidence = last_lines(output)}};
 }
 
-Findings findings_of(const Json& result, const fs::path& bundle) {
+void judge(const Json& result, const fs::path& bundle, Report& report) {
   const auto verdict = string_at(result, "gpu");
   const auto problem = string_at(result, "problem");
   if (verdict == "failed") {
     // 209 is the driver's CUDA_ERROR_NO_BINARY_FOR_GPU.
     const bool other_card = problem.ends_with("CUDA error 209") || problem.ends_with("are for other cards");
-    return {{.id = other_card ? "no-kernel-image" : "smoke-failed",
-             .message = "the GPU run failed: " + problem,
-             .fix = other_card ? fmt::format("add {} to `archs`, or run on a card that the wheel is for",
-                                             string_at(result, "capability"))
-                               : "read " + (bundle / "smoke.log").string()}};
+    report.add({.id = other_card ? "no-kernel-image" : "smoke-failed",
+                .message = "the GPU run failed: " + problem,
+                .fix = other_card ? fmt::format("add {} to `archs`, or run on a card that the wheel is for",
+                                                string_at(result, "capability"))
+                                  : "read " + (bundle / "smoke.log").string()});
   }
   if (verdict == "partial") {
-    return {{.id = "smoke-partial",
-             .severity = Severity::warning,
-             .message = "the kernels loaded, but " + problem,
-             .fix = "run the bundle with the recipe's Python, torch and packages; PYTHON names the interpreter"}};
+    throw Error{ExitCode::unavailable, "smoke-partial", "the kernels loaded, but " + problem,
+                "run the bundle with the recipe's Python and the wheel's requirements; PYTHON names the interpreter"};
   }
-  return {};
 }
 
 void update_report(const fs::path& path, Json smoke) {
@@ -145,10 +155,8 @@ void smoke_one_build(const fs::path& folder, Report& report, Progress& progress,
   const auto wheels = hashes_of_bundle(bundle);
   const auto report_file = find_report(bundle, wheels);
   progress.stage("Running the smoke bundle");
-  auto result = run_bundle(bundle, start(bundle, image_of(report_file)), progress);
-  if (!result) {
-    result = read_smoke_result(bundle);
-  }
+  const auto obstacle = run_bundle(bundle, start(bundle, image_of(report_file)), progress);
+  const auto result = read_smoke_result(bundle);
   const bool usable = result && wheels_of_result(*result) == wheels;
   const auto smoke = usable ? *result : Json{{"gpu", "pending"}};
   report.set("smoke", smoke);
@@ -156,15 +164,14 @@ void smoke_one_build(const fs::path& folder, Report& report, Progress& progress,
     update_report(*report_file, smoke);
   }
   if (!usable) {
-    throw Error{
-        ExitCode::unavailable, "no-gpu",
-        std::string{"this host has no usable GPU"} + (result ? ", and result.json is for other wheels" : ""),
-        fmt::format("copy {} to a GPU host, run `sh smoke/run` there, and copy its result.json back", bundle.string())};
+    auto cause = obstacle.value_or(obstacle_in("", bundle));
+    cause.message += result ? ", and result.json is for other wheels" : "";
+    throw Error{ExitCode::unavailable, cause};
   }
-  report.add(findings_of(smoke, bundle));
   const auto card = string_at(smoke, "card");
   report.say(string_at(smoke, "gpu") +
              (card.empty() ? "" : fmt::format(" on {}, driver {}", card, string_at(smoke, "driver"))));
+  judge(smoke, bundle, report);
 }
 
 // Every cell is tried. The verdict of them all is the worst one.
@@ -189,7 +196,7 @@ void smoke_cells(const std::set<fs::path>& folders, Report& report, Progress& pr
     cells.push_back({{"folder", folder.string()}, {"smoke", cell.get("smoke")}});
     report.say(fmt::format("{:8} {}", verdict, folder.string()));
   }
-  // A failed run comes before a bundle that cannot be read, and that before a missing GPU.
+  // A failed run comes before a bundle that cannot be read, and that before one that could not be run in full.
   if (const auto cause = causes.lower_bound(ExitCode::failed); cause != causes.end()) {
     report.fail({cause->first, findings.at(cause->second)});
     findings.erase(findings.begin() + static_cast<std::ptrdiff_t>(cause->second));

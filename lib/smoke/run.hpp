@@ -22,7 +22,8 @@ using BundleStarter = std::function<Invocation(const fs::path& bundle, const Bun
 
 // Runs the bundle of a build folder. With no GPU here it takes the result that another host left for
 // these very wheels. Sets `smoke` in `report` and in the build's report.json. `folder` may also be the bundle itself,
-// or hold a build folder for each cell of a matrix. With no GPU and no result it throws `no-gpu`.
+// or hold a build folder for each cell of a matrix. What could not be tried here is thrown, as `no-gpu`,
+// `smoke-not-started` or `smoke-partial`.
 void run_smoke(const fs::path& folder, Report& report, Progress& progress, const BundleStarter& start = on_this_host);
 
 }  // namespace cuimg

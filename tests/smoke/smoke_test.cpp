@@ -101,7 +101,7 @@ TEST_CASE("a bundle needs only coreutils, and no exec bits") {
     fs::create_symlink(find_program(tool).value(), build.root / "bin" / tool);
   }
   fs::permissions(build.bundle / "smoke-kernel", fs::perms::owner_read);
-  CHECK(build.run_on("H100", {{"PATH", build.root / "bin"}}) == 0);
+  CHECK(build.run_on("H100", {{"PATH", build.root / "bin"}}) == 3);
   CHECK(build.verdict() == "partial");
   CHECK(build.result()["steps"]["load"] == "passed");
 }
@@ -112,8 +112,36 @@ TEST_CASE("a host that cannot run the script gives partial") {
   SECTION("no such torch") { build.inputs.torch = "1.0.0+cu90"; }
   SECTION("a missing package") { build.inputs.imports.clear(); }
   write_smoke_bundle(build.inputs, build.bundle);
-  CHECK(smoke(build.dist, "H100") == "0 smoke-partial");
-  CHECK(build.verdict() == "partial");
+  CHECK(smoke(build.dist, "H100") == "3 smoke-partial");
+  CHECK(build.reported()["gpu"] == "partial");
+  CHECK(build.run_on("H100") == 3);
+  CHECK(smoke(build.dist) == "3 smoke-partial");  // a result that was brought back
+
+  const Build good;
+  const TempDir matrix;
+  fs::create_directory_symlink(good.dist, matrix / "a");
+  fs::create_directory_symlink(build.dist, matrix / "b");
+  CHECK(smoke(matrix.path(), "H100") == "3 smoke-partial");
+}
+
+TEST_CASE("a runner that does not start is not taken for a missing GPU") {
+  const auto [said, expected] = GENERATE(table<std::string, std::string>({
+      {"/lib64/libc.so.6: version GLIBC_2.34 not found", "3 smoke-not-started"},
+      {"libstdc++.so.6: cannot open shared object file", "3 smoke-not-started"},
+      {"libcuda.so.1: cannot open shared object file", "3 no-gpu"},
+  }));
+  const Build build;
+  write_file(build.bundle / "smoke-kernel", "#!/bin/sh\necho '" + said + "' >&2; exit 127", true);
+  CHECK(smoke(build.dist, "H100") == expected);
+  CHECK(build.verdict() == "pending");
+}
+
+TEST_CASE("an import that ends Python has not passed, and a script that exits with 0 has") {
+  const Build build{"raise SystemExit(0)"};
+  CHECK(smoke(build.dist, "H100") == "0");
+  write_wheel(build.dist, {{"demo.py", "raise SystemExit(0)"}});
+  write_smoke_bundle(build.inputs, build.bundle);
+  CHECK(smoke(build.dist, "H100") == "1 smoke-failed");
 }
 
 TEST_CASE("the host's torch must be the locked release and flavour") {
@@ -128,7 +156,7 @@ TEST_CASE("the host's torch must be the locked release and flavour") {
   build.inputs.torch = "2.11.0+cu130";
   write_smoke_bundle(build.inputs, build.bundle);
   write_file(build.root / "site/torch.py", "__version__ = '" + version + "'\nclass version: cuda = " + cuda);
-  CHECK(build.run_on("H100", {{"PYTHONPATH", build.root / "site"}}) == 0);
+  CHECK(build.run_on("H100", {{"PYTHONPATH", build.root / "site"}}) == (verdict == "passed" ? 0 : 3));
   CHECK(build.verdict() == verdict);
 }
 
@@ -202,6 +230,46 @@ TEST_CASE("libraries of other packages are found where an installed wheel would 
   write_smoke_bundle(build.inputs, build.bundle);
   build.run_on("H100", {{"PYTHONPATH", build.root / "site"}});
   CHECK(build.verdict() == verdict);
+}
+
+TEST_CASE("a missing requirement gives partial, also where the package hides it") {
+  const auto [required, verdict] = GENERATE(table<std::string, std::string>({
+      {"Requires-Dist: absent-package>=1\n", "partial"},
+      {"", "failed"},
+  }));
+  const Build build;
+  write_wheel(build.dist, {{"demo.py", "try: import absent_package\nexcept ImportError: raise RuntimeError('broken')"},
+                           {"demo-1.0.dist-info/METADATA", "Name: demo\nVersion: 1.0\n" + required}});
+  write_smoke_bundle(build.inputs, build.bundle);
+  CHECK(build.run_on("H100") == (verdict == "partial" ? 3 : 1));
+  CHECK(build.verdict() == verdict);
+}
+
+TEST_CASE("a required runtime wheel is found in the host's environment, or named") {
+  const auto [module, rpath] = GENERATE(table<std::string, std::string>({
+      {"demo/x.so", "$ORIGIN/../nvidia/cu13/lib"},
+      {"x.so", "$ORIGIN/nvidia/cu13/lib"},
+  }));
+  // Like many packages, it hides the loader's error.
+  const auto package = "import ctypes\ntry: x = ctypes.CDLL(__path__[0] + '/../" + module + "')\nexcept OSError: pass";
+  Build build{"import demo, os; assert demo.x and not os.getenv('WRONG')"};
+  const auto site = build.root / "site";
+  const auto runtime = site / "nvidia/cu13/lib/libruntime.so.13";
+  write_file(runtime, make_library({.flags = {"-Wl,-soname,libruntime.so.13"}}));
+  write_file(site / "nvidia_runtime-13.0.dist-info/METADATA", "Name: nvidia-runtime\nVersion: 13.0\n");
+  const auto library = make_library({.flags = {"-Wl,--no-as-needed,--disable-new-dtags,-rpath," + rpath, runtime}});
+  write_wheel(build.dist, {{"demo/__init__.py", package},
+                           {module, library},
+                           {"demo-1.0.dist-info/METADATA",
+                            "Name: demo\nVersion: 1.0+cu130\nRequires-Dist: nvidia-runtime>=13,<14\n"
+                            "Requires-Dist: unused\nRequires-Dist: optional; extra == 'all'\n"}});
+  write_smoke_bundle(build.inputs, build.bundle);
+  CHECK(build.run_on("H100", {{"PYTHONPATH", site}}) == 0);
+  CHECK(build.run_on("H100", {{"PYTHONPATH", site}, {"WRONG", "1"}}) == 1);
+  CHECK(build.run_on("H100") == 3);
+  CHECK(build.verdict() == "partial");
+  CHECK_THAT(build.result()["problem"].get<std::string>(),
+             Catch::EndsWith("has no nvidia-runtime, unused, which the wheel requires, and so no libruntime.so.13"));
 }
 
 }  // namespace

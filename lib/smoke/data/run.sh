@@ -4,7 +4,7 @@
 #   sh run                  needs the NVIDIA driver, sh and coreutils
 #   PYTHON=PATH sh run      names the Python for the imports and the script
 #
-# Exit status: 0 passed or partial, 1 failed, 3 no GPU.
+# Exit status: 0 all ran and passed, 1 something failed, 3 something could not be run on this host.
 set -fu
 
 here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd) || exit 1
@@ -83,9 +83,12 @@ use_gpu() {
     'error: '*) problem=${problem:-$value} ;;
     esac
   done <"$work/gpu"
-  # With no libcuda.so.1, or too old a glibc, the runner does not even start. An earlier result stays.
+  # An earlier result stays.
   if [ -z "$card" ]; then
-    echo 'no GPU can be used here, so nothing was tried'
+    case $(cat "$work/gpu") in
+    *'no GPU: '* | *'libcuda.so.1: cannot open'*) echo 'no GPU can be used here, so nothing was tried' ;;
+    *) echo "smoke-kernel does not start on this host (status $status): $(head -n 1 "$work/gpu")" ;;
+    esac
     exit 3
   fi
   if [ "$status" -ne 0 ] || [ "$kernel $load" != 'passed passed' ]; then
@@ -115,7 +118,7 @@ use_python() {
   if ! find_python; then
     problem="the script and imports were not run: $unfit"
     say "$problem"
-    finish partial 0
+    finish partial 3
   fi
   # shellcheck disable=SC2086 # $imports is a list of module names
   {
@@ -126,7 +129,7 @@ use_python() {
   read -r status <"$work/status"
   if [ -f "$work/unfit" ]; then
     problem=$(cat "$work/unfit")
-    finish partial 0
+    finish partial 3
   elif [ "$status" -ne 0 ]; then
     script=failed
     fail "Python ended with status $status: $(tail -n 1 "$work/python")"

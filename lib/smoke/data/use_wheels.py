@@ -6,8 +6,11 @@ use_wheels.py run WORK TORCH MODULE...   unpacks the wheels below WORK, imports 
 
 from __future__ import annotations
 
+import ctypes
 import importlib
+import importlib.metadata
 import os
+import re
 import runpy
 import site
 import sys
@@ -75,24 +78,74 @@ def install(target: Path) -> set[str]:
     return names
 
 
+def absent_requirements(target: Path) -> list[str]:
+    """Of the wheels that are unpacked in `target`."""
+    wheels = importlib.metadata.distributions(path=[str(target)])
+    lines = (line for wheel in wheels for line in wheel.requires or [] if not re.search(r";.*\bextra\b", line))
+    names = {re.split(r"[^\w.-]", line)[0] for line in lines}
+    return sorted(name for name in names if not any(importlib.metadata.distributions(name=name)))
+
+
+def absent_library(target: Path) -> str:
+    """One that a library of the wheels needs from outside. Packages often catch the loader's error, so it is asked."""
+    libraries = sorted(target.rglob("*.so*"))
+    own = {library.name for library in libraries}
+    for library in libraries:
+        try:
+            ctypes.CDLL(str(library))
+        except OSError as error:
+            name, absent, _ = str(error).partition(": cannot open shared object file")
+            if absent and name not in own:
+                return name
+    return ""
+
+
+def absent_module(error: BaseException | None, own: set[str]) -> str:
+    """Of another package. Packages often turn that error into one of their own."""
+    while error and not isinstance(error, ModuleNotFoundError):
+        error = error.__cause__ or error.__context__
+    name = error.name if isinstance(error, ModuleNotFoundError) and error.name else ""
+    return "" if name.partition(".")[0] in own else name
+
+
+def lack_of_host(error: BaseException, target: Path, own: set[str]) -> str:
+    """What this host lacks, if that explains the error. It then says nothing about the wheels."""
+    module = absent_module(error, own)
+    if isinstance(error, ModuleNotFoundError) and module and "." not in module:
+        return module
+    requirements = absent_requirements(target)
+    missed = requirements and (module or absent_library(target))
+    return f"{', '.join(requirements)}, which the wheel requires, and so no {missed}" if missed else ""
+
+
+def use(modules: list[str]) -> None:
+    for module in modules:
+        try:
+            importlib.import_module(module)
+        except SystemExit as error:  # with status 0, all that follows would seem to have passed
+            raise ImportError(f"importing {module} ended Python") from error
+        print(f"import {module}: passed")
+    script = BUNDLE / "script.py"
+    if script.exists():
+        sys.argv = [str(script)]
+        try:
+            runpy.run_path(str(script), run_name="__main__")
+        except SystemExit as error:
+            if error.code not in (None, 0):
+                raise
+
+
 def run(work: Path, modules: list[str], *, uses_torch: bool) -> None:
     own = install(work / "site") | {module.partition(".")[0] for module in modules}
     os.chdir(work)
     if uses_torch:
         importlib.import_module("torch")  # it loads the libraries that its extensions link to
     try:
-        for module in modules:
-            importlib.import_module(module)
-            print(f"import {module}: passed")
-        script = BUNDLE / "script.py"
-        if script.exists():
-            sys.argv = [str(script)]
-            runpy.run_path(str(script), run_name="__main__")
-    except ModuleNotFoundError as error:
-        # A package that this host lacks says nothing about the wheels. A module of their own does.
-        package = (error.name or "").partition(".")[0]
-        if package and package not in own and package == error.name:
-            (work / "unfit").write_text(f"the script and imports could not finish: this Python has no {package}")
+        use(modules)
+    except (Exception, SystemExit) as error:
+        lack = lack_of_host(error, work / "site", own)
+        if lack:
+            (work / "unfit").write_text(f"the script and imports could not finish: this Python has no {lack}")
         raise
 
 
