@@ -148,12 +148,13 @@ bool NightCell::smoke_wheel() {
         run_smoke(m_folder.path(), report, m_night.progress);
       }
     } catch (const Error& error) {
-      if (error.finding().id != "no-gpu") {
-        throw;
+      if (error.code() == ExitCode::unavailable && m_night.options.publish.allow_unverified) {
+        return;
       }
-      if (!m_night.options.publish.allow_unverified) {
+      if (error.finding().id == "no-gpu") {
         throw waiting_for_gpu(m_folder.path());
       }
+      throw;
     }
   });
 }

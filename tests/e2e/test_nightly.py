@@ -88,6 +88,11 @@ def test_a_week_of_nights(lab, example, tmp_path):
     leave_result(team.cell, "failed")
     assert team.night("--allow-unverified", code=1).first["id"] == "smoke-failed"
     assert team.night("--allow-unverified", "--phase=publish", code=1).first["id"] == "smoke-failed"
+    leave_result(team.cell, "partial")
+    partial = team.night(code=3)
+    assert (states(partial), partial.first["id"]) == (["built"], "smoke-partial")
+    assert team.night("--phase=publish", code=1).first["id"] == "unverified-wheel"
+    assert team.night("--allow-unverified", "--phase=smoke").ids == []
     assert team.wheels() == {release}
     leave_result(team.cell, "passed")
     published = team.night("--date=20260102")
