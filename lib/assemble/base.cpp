@@ -5,6 +5,7 @@
 #include "assemble/layer.hpp"
 #include "assemble/toolkit.hpp"
 #include "dockerfile/dockerfile.hpp"
+#include "dockerfile/keys.hpp"
 #include "dockerfile/lists.hpp"
 #include "fetch/archive.hpp"
 #include "packages/pins.hpp"
@@ -65,7 +66,7 @@ void write_context(const Lock& lock, const fs::path& context, Store& store) {
   const auto& compilers = lock.set(pin_set::base_system_devel).pins;
   link_pins(compilers, context / packages_folder(pin_set::base_system_devel), store);
   write_file(context / list_file(pin_set::base_system_devel), package_list(compilers));
-  write_file(context / "Dockerfile", render_base_dockerfile(lock));
+  write_file(context / "Dockerfile", render_base_dockerfile(lock, assembled_image(lock, "runtime")));
 }
 
 }  // namespace

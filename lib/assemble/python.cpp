@@ -5,6 +5,7 @@
 
 #include "assemble/layer.hpp"
 #include "dockerfile/dockerfile.hpp"
+#include "dockerfile/keys.hpp"
 #include "packages/conda.hpp"
 
 namespace cuimg {
@@ -39,7 +40,7 @@ void tidy(const fs::path& prefix) {
 }  // namespace
 
 fs::path python_layer(const Lock& lock, Store& store) {
-  auto tar = store.home() / "layers" / fmt::format("python-{}.tar", fingerprint(lock, {pin_set::python}));
+  auto tar = store.home() / "layers" / fmt::format("python-{}.tar", python_layer_key(lock));
   if (!fs::exists(tar)) {
     const TempDir tree{store.home() / "tmp"};
     const auto prefix = tree / fs::path{python_prefix}.relative_path();

@@ -156,6 +156,7 @@ private:
     write_file(staged.path() / "provenance.json", provenance_statement(m_recipe, m_lock, m_source_hash, hashes));
     write_file(staged.path() / "wheel.lock", to_yaml(m_lock));
     deliver(products, wheels, m_recipe, m_lock, staged, m_report);
+    report_import_check(m_options.log, m_report);
   }
 
   Workspace& m_workspace;

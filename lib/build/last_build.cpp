@@ -12,8 +12,8 @@ LastBuild::LastBuild(Workspace& workspace, const Lock& lock, const std::string& 
     : m_workspace{workspace},
       m_folder{workspace.store().home() / "builds" /
                sha256(fs::weakly_canonical(workspace.recipe().file).string() + workspace.recipe().cell)},
-      m_inputs{sha256(to_yaml(lock) + source_tree_hash + sha256_of_file("/proc/self/exe") +
-                      text::join(workspace.recipe().smoke_imports, " ") + "\n" +
+      m_inputs{sha256(to_yaml(lock) + wheel_opt_outs(workspace.recipe()) + source_tree_hash +
+                      sha256_of_file("/proc/self/exe") + text::join(workspace.recipe().smoke_imports, " ") + "\n" +
                       text::join(workspace.recipe().ignore, " "))},
       m_one_build_of_the_recipe{m_folder.string() + ".lock"} {}
 

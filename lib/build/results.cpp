@@ -6,6 +6,7 @@
 #include <set>
 
 #include "compile/summary.hpp"
+#include "context/import_check.hpp"
 #include "smoke/bundle.hpp"
 #include "text/text.hpp"
 
@@ -22,6 +23,14 @@ void report_compile(const fs::path& folder, bool reused, Report& report) {
     report.add(
         {.id = warning["id"], .severity = Severity::warning, .message = warning["message"], .fix = warning["fix"]});
   }
+}
+
+void report_import_check(const fs::path& log, Report& report) {
+  auto check = read_import_check(read_file(log));
+  for (auto& finding : check.findings) {
+    report.add(std::move(finding));
+  }
+  report.set("smoke", {{"gpu", "pending"}, {"imported", check.imported}});
 }
 
 void report_shard(const fs::path& folder, const Shard& shard, Report& report) {
@@ -79,7 +88,6 @@ void deliver(const Products& products, const std::vector<AuditedWheel>& wheels, 
     report.say("image  " + products.image_name);
   }
   const auto bundle = (output.target() / "smoke").lexically_normal();
-  report.set("smoke", {{"gpu", "pending"}, {"imported", recipe.smoke_imports}});
   report.say(
       fmt::format("smoke  the GPU run is pending: copy {} to a GPU host and run `sh smoke/run`", bundle.string()));
 }

@@ -19,6 +19,8 @@ struct AuditedWheel {
 // Reports the launcher's figures and the stage's warnings. With `reused`, every file counts as a hit.
 void report_compile(const fs::path& folder, bool reused, Report& report);
 
+void report_import_check(const fs::path& log, Report& report);
+
 void report_shard(const fs::path& folder, const Shard& shard, Report& report);
 
 // Checking the wheels' symbols against `torch_wheel` takes seconds, and is left out if that is empty.

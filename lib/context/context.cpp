@@ -10,13 +10,13 @@
 #include "data/data.hpp"
 #include "dockerfile/dockerfile.hpp"
 #include "dockerfile/lists.hpp"
+#include "dockerfile/settings.hpp"
 #include "packages/pins.hpp"
 #include "packages/tools.hpp"
 #include "payload/launcher.hpp"
 #include "provenance/provenance.hpp"
 #include "report/bad_usage.hpp"
 #include "source/source.hpp"
-#include "wheel/libraries.hpp"
 
 namespace cuimg {
 namespace {
@@ -41,34 +41,28 @@ Json plan(const Recipe& recipe, const Lock& lock, const fs::path& source, const 
   for (const auto& arch : recipe.archs) {
     launcher["archs"].push_back({{"target", arch.target()}, {"cubin", arch.cubin}, {"ptx", arch.ptx}});
   }
-  Json image_packages = Json::array();
-  for (const auto& pin : joined(lock.set(pin_set::torch).pins, lock.set(pin_set::image).pins)) {
-    image_packages.push_back(pin.name);
-  }
-  Json nightly;
+  std::vector<std::string> image_packages;
+  std::ranges::transform(joined(lock.set(pin_set::torch).pins, lock.set(pin_set::image).pins),
+                         std::back_inserter(image_packages), &Pin::name);
+  auto result = wheel_settings(recipe, image_packages, lock.compiles_at_first_use());
   if (!lock.nightly.empty()) {
-    nightly = {
+    result["wheel"]["nightly"] = {
         {"date", lock.nightly}, {"revision", source_id(lock.source, source).substr(0, 7)}, {"tag", lock.source.tag}};
   }
   constexpr std::array tasks{"wheel", "build-requirements", "all-requirements"};
-  return {{"task", tasks.at(static_cast<std::size_t>(options.task))},
-          {"name", full_name(recipe)},
-          {"subdir", recipe.source.subdir},
-          {"build", recipe.build},
-          {"launcher", launcher},
-          {"wheel",
-           {{"repair", recipe.wheel.repair},
-            {"never_grafted", soname_patterns({LibraryKind::driver, LibraryKind::cluster})},
-            {"local_version", recipe.wheel.local_version},
-            {"pin_torch", recipe.wheel.pin_torch},
-            {"nightly", nightly}}},
-          {"image_packages", image_packages},
-          {"log_limit", options.limit_log ? buildkit_log_limit : 0},
-          {"run", options.run}};
+  result.update({{"task", tasks.at(static_cast<std::size_t>(options.task))},
+                 {"name", full_name(recipe)},
+                 {"subdir", recipe.source.subdir},
+                 {"build", recipe.build},
+                 {"launcher", launcher},
+                 {"log_limit", options.limit_log ? buildkit_log_limit : 0},
+                 {"run", options.run}});
+  return result;
 }
 
 void write_programs(const fs::path& folder) {
-  for (const auto& [from, to] : {std::pair{compile_scripts, "."}, {"kernels/", "kernels"}}) {
+  for (const auto& [from, to] :
+       {std::pair{compile_scripts, "."}, {finish_scripts, "."}, {image_scripts, "."}, {"kernels/", "kernels"}}) {
     for (const auto& file : data::under(from)) {
       write_file(folder / to / fs::path{file.path}.lexically_relative(from), file.content);
     }

@@ -4,6 +4,7 @@
 
 #include "assemble/base.hpp"
 #include "dockerfile/dockerfile.hpp"
+#include "dockerfile/keys.hpp"
 #include "packages/conda.hpp"
 #include "packages/pins.hpp"
 #include "packages/wheels.hpp"
@@ -59,8 +60,10 @@ void fetch_packages(Workspace& workspace, const Lock& lock, bool with_base) {
       fetch_pins(set.pins, store, [&, date = set.date](const Pins& missing, Store&) {
         return locate_system(missing, distro, date, workspace.package_manager(lock, of_runtime));
       });
+    } else if (kind == Pin::Kind::conda) {
+      fetch_pins(set.pins, store, locate_conda);
     } else {
-      fetch_pins(set.pins, store, kind == Pin::Kind::conda ? locate_conda : locate_wheels);
+      fetch_pins(set.pins, store, [&](const Pins& missing, Store&) { return locate_wheels(missing, lock, store); });
     }
   }
 }

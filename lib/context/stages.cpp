@@ -6,6 +6,7 @@
 
 #include "context/carrier.hpp"
 #include "context/failed_sdist.hpp"
+#include "context/import_check.hpp"
 #include "context/inputs.hpp"
 #include "dockerfile/dockerfile.hpp"
 #include "explain/explain.hpp"
@@ -32,7 +33,7 @@ void StageRunner::prepare(CompileOptions options) {
     options.limit_log = false;
   }
   const auto is_made = [&](const SharedStage& shared) { return m_workspace.engine().has_image(shared.image); };
-  auto stages = shared_stages(m_lock);
+  auto stages = shared_stages(m_workspace.recipe(), m_lock);
   std::erase_if(stages, is_made);
   if (stages.empty()) {
     write_compile_context(m_workspace, m_lock, options);
@@ -113,6 +114,12 @@ BuildOutcome StageRunner::build(BuildRequest request) {
                  .evidence = last_lines(outcome.last_output)}};
   }
   auto causes = explain_log(m_log_path);
+  // The import check knows what it tried, which is more than a traceback of no known cause says.
+  if (auto failed = read_import_check(outcome.last_output).findings; has_error(failed)) {
+    std::erase_if(causes, [](const Finding& cause) { return cause.id == "unknown-failure"; });
+    failed.back().file = m_log_path;
+    causes.push_back(failed.back());
+  }
   if (!has_error(causes)) {
     causes = {{.id = "engine-failed",
                .message = m_workspace.engine().name() + " failed",

@@ -5,7 +5,7 @@
 
 namespace cuimg {
 
-std::string render_base_dockerfile(const Lock& lock) {
+std::string render_base_dockerfile(const Lock& lock, const std::string& runtime_name) {
   const auto& facts = lock.base.facts;
   const auto release = facts.distro.find_first_of("0123456789");
   const Settings runtime_env{
@@ -28,9 +28,8 @@ CMD ["/bin/bash"]
 FROM {} AS devel
 {}ADD cuda-devel.tar /
 {})",
-                     facts.name, set_all("ENV", runtime_env), set_all("LABEL", labels),
-                     assembled_image(lock, "runtime"), install_system_packages(lock, pin_set::base_system_devel),
-                     set_all("ENV", devel_env));
+                     facts.name, set_all("ENV", runtime_env), set_all("LABEL", labels), runtime_name,
+                     install_system_packages(lock, pin_set::base_system_devel), set_all("ENV", devel_env));
 }
 
 }  // namespace cuimg

@@ -45,14 +45,6 @@ std::string set_switches(const Recipe& recipe, std::int64_t source_time) {
   return set_all("ENV", switches) + set_all("ENV", {recipe.env.begin(), recipe.env.end()});
 }
 
-std::vector<std::string> modules_to_import(const Recipe& recipe, bool with_torch) {
-  auto modules = recipe.smoke_imports;
-  if (!modules.empty() && with_torch) {
-    modules.insert(modules.begin(), "torch");  // it loads the libraries that an extension links to
-  }
-  return modules;
-}
-
 std::string toolkit_target(const Platform& platform) {
   return platform == linux_arm64 ? "targets/sbsa-linux" : "targets/x86_64-linux";
 }
@@ -77,7 +69,7 @@ std::string install_system_packages(const Lock& lock, const std::string& set_nam
                      pins.front().kind() == Pin::Kind::rpm ? dnf : apt);
 }
 
-std::string install_wheels(const Lock& lock, const std::string& set_name) {
+std::string install_wheels(const Lock& lock, const std::string& set_name, const Afterwards& then) {
   if (lock.set(set_name).pins.empty()) {
     return "";
   }
@@ -87,17 +79,19 @@ std::string install_wheels(const Lock& lock, const std::string& set_name) {
       list += " --no-build-isolation-package=" + text::shell_quote(pin.name);
     }
   }
-  return run_uv("source=" + packages_folder(set_name), list, name_pins(lock, set_name) + " ");
+  return run_uv("source=" + packages_folder(set_name), list, name_pins(lock, set_name) + " ", then);
 }
 
 // uv's installer metadata holds the time at which the wheel was copied.
-std::string run_uv(const std::string& mount, const std::string& list, const std::string& variables) {
-  return fmt::format(R"sh(RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,{},target=/run/wheels \
+std::string run_uv(const std::string& mount, const std::string& list, const std::string& variables,
+                   const Afterwards& then) {
+  const auto line = [](const std::string& text) { return text.empty() ? "" : " \\\n    " + text; };
+  return fmt::format(R"sh(RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,{},target=/run/wheels{} \
     {}PYTHONDONTWRITEBYTECODE=1 /run/uv/uv pip install --quiet --python "$(command -v python3)" \
         --break-system-packages --no-config --no-cache --no-index --no-deps --no-installer-metadata --require-hashes \
-        --find-links /run/wheels -r {} && rm -f /tmp/uv-*.lock
+        --find-links /run/wheels -r {} && rm -f /tmp/uv-*.lock{}
 )sh",
-                     mount, variables, list);
+                     mount, line(then.mounts), variables, list, line(then.command.empty() ? "" : "&& " + then.command));
 }
 
 }  // namespace cuimg

@@ -18,16 +18,21 @@ using Settings = std::vector<std::pair<std::string, std::string>>;
 // The usual ways to tell a build which GPUs it is for, and to steady it. The recipe's `env` comes last, and wins.
 [[nodiscard]] std::string set_switches(const Recipe& recipe, std::int64_t source_time);
 
-// The modules of the import check, in order.
-[[nodiscard]] std::vector<std::string> modules_to_import(const Recipe& recipe, bool with_torch);
-
 // Where a toolkit has its headers and libraries, below its home.
 [[nodiscard]] std::string toolkit_target(const Platform& platform);
 
 [[nodiscard]] std::string install_system_packages(const Lock& lock, const std::string& set_name);
-[[nodiscard]] std::string install_wheels(const Lock& lock, const std::string& set_name);
+
+// A command for the layer of an installation, with the mounts that it needs.
+struct Afterwards {
+  std::string mounts;
+  std::string command;
+};
+
+[[nodiscard]] std::string install_wheels(const Lock& lock, const std::string& set_name, const Afterwards& then = {});
 
 // The RUN that installs what the file `list` names, from the wheels that `mount` provides.
-[[nodiscard]] std::string run_uv(const std::string& mount, const std::string& list, const std::string& variables = {});
+[[nodiscard]] std::string run_uv(const std::string& mount, const std::string& list, const std::string& variables,
+                                 const Afterwards& then);
 
 }  // namespace cuimg

@@ -1,7 +1,5 @@
 #include "lock/lock.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "cuda/compatibility.hpp"
@@ -34,7 +32,14 @@ std::string Lock::torch_version() const {
       return torch->version + (flavour ? "+" + *flavour : "");
     }
   }
-  return packages.contains(pin_set::python) ? "" : base.facts.torch;
+  return brings_python() ? "" : base.facts.torch;
+}
+
+bool Lock::compiles_at_first_use() const {
+  const auto in_image = [&](const char* name) {
+    return find(pin_set::torch, name) != nullptr || find(pin_set::image, name) != nullptr;
+  };
+  return in_image("torch") || in_image("triton") || (!brings_python() && !torch_version().empty());
 }
 
 fs::path lock_path(const fs::path& recipe_file) {
@@ -52,17 +57,6 @@ std::string fingerprint(const Lock& lock, const std::vector<std::string>& set_na
     }
   }
   return hash.hex().substr(0, 12);
-}
-
-std::string assembled_image(const Lock& lock, const std::string& flavour) {
-  using namespace pin_set;
-  std::vector<std::string> sets{base_system,       base_system_devel, base_wheels,
-                                base_wheels_devel, base_conda,        base_conda_devel};
-  if (lock.packages.contains(base_non_free)) {
-    sets.emplace_back(base_non_free);
-  }
-  const auto content = fingerprint(lock, sets);
-  return fmt::format("localhost/cuimg/{}:{}-{}", lock.base.facts.name, content, flavour);
 }
 
 Pin::Kind Pin::kind() const {

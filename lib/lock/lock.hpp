@@ -76,6 +76,11 @@ struct Lock {
 
   [[nodiscard]] bool base_is_assembled() const { return base.digest.empty(); }
 
+  [[nodiscard]] bool brings_python() const { return packages.contains(pin_set::python); }
+
+  // Whether the final image has torch or Triton, which need a C compiler when they run.
+  [[nodiscard]] bool compiles_at_first_use() const;
+
   // Empty for a set that the lock lacks.
   [[nodiscard]] const PinSet& set(const std::string& name) const;
   [[nodiscard]] const Pin* find(const std::string& set_name, const std::string& package) const;
@@ -90,8 +95,5 @@ struct Lock {
 
 // A short digest of the files in some sets.
 [[nodiscard]] std::string fingerprint(const Lock& lock, const std::vector<std::string>& set_names);
-
-// The name under which an engine holds the "devel" or "runtime" image of the lock's assembled base.
-[[nodiscard]] std::string assembled_image(const Lock& lock, const std::string& flavour);
 
 }  // namespace cuimg

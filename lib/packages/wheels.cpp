@@ -5,21 +5,24 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <set>
 
 #include "cuda/compatibility.hpp"
 #include "fetch/python_index.hpp"
 #include "fetch/url.hpp"
+#include "packages/pins.hpp"
 #include "packages/sdists.hpp"
 #include "packages/tools.hpp"
 #include "report/error.hpp"
+#include "text/project_name.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
 namespace {
 
-PipSettings settings_for(const std::vector<std::string>& requirements) {
+PipSettings settings_for(const std::optional<std::string>& flavour) {
   auto settings = pip_settings();
-  if (const auto flavour = flavour_on_torch_index(requirements); flavour && !settings.no_index) {
+  if (flavour && !settings.no_index) {
     settings.index_urls.push_back(fmt::format("{}/{}", env_var("CUIMG_TORCH_INDEX").value_or(torch_index), *flavour));
   }
   return settings;
@@ -53,6 +56,9 @@ Invocation uv_compile(const WheelQuery& query, const PipSettings& settings, cons
     if (text::contains(place, "://") || fs::exists(place)) {
       uv.argv.push_back("--find-links=" + (fs::exists(place) ? fs::absolute(place).string() : place));
     }
+  }
+  if (fs::exists(folder / "installed")) {
+    uv.argv.push_back("--find-links=" + (folder / "installed").string());
   }
   for (const auto& host : settings.trusted_hosts) {
     uv.argv.push_back("--allow-insecure-host=" + host);
@@ -109,28 +115,54 @@ std::vector<std::string> exact_requirements(const Pins& pins) {
   return result;
 }
 
+Pins installed_pins(const WheelQuery& query) {
+  Pins pins;
+  std::error_code none;
+  for (const auto& file : std::set<fs::path>{fs::directory_iterator{query.installed, none}, {}}) {
+    const auto parts = text::split(file.filename().string(), "-");
+    if (const auto name = normalize_project_name(parts.at(0)); std::ranges::count(query.replaceable, name) == 0) {
+      pins.push_back({name, parts.at(1), file});
+    }
+  }
+  return pins;
+}
+
 std::vector<Choice> ask_uv(const WheelQuery& query, const PipSettings& settings, const Sdists& sdists, Store& store) {
   const TempDir folder;
   write_file(folder / "uv.toml", sdists.uv_settings());
   write_file(folder / "wanted.in", text::join(query.requirements, "\n") + (sdists.empty() ? "" : "\nsetuptools"));
   write_file(folder / "excludes.in", text::join(query.excludes, "\n"));
-  write_file(folder / "versions.txt", text::join(exact_requirements(query.preferred), "\n"));
+  const auto installed = installed_pins(query);
+  for (const auto& pin : installed) {
+    link_or_copy(pin.file, folder / "installed" / pin.file_name());
+  }
+  auto preferred = query.preferred;
+  std::erase_if(preferred, [&](const Pin& pin) { return std::ranges::count(installed, pin.name, &Pin::name) > 0; });
+  write_file(folder / "versions.txt", text::join(exact_requirements(joined(installed, preferred)), "\n"));
+  write_file(folder / "installed.in", query.may_shadow ? "" : text::join(exact_requirements(installed), "\n"));
   const auto uv = uv_compile(query, settings, folder.path(), store);
   const auto compile = [&](const std::vector<std::string>& arguments) {
     auto invocation = uv;
     invocation.argv.insert(invocation.argv.end(), arguments.begin(), arguments.end());
     run_resolver(invocation, "resolving Python packages for Python " + query.python,
-                 "change `python`, `torch` or `packages.pip`; a compiled package needs a wheel on the index");
+                 query.installed.empty()
+                     ? "change `python`, `torch` or `packages.pip`; a compiled package needs a wheel on the index"
+                     : "with `torch: base` the image's own packages stay: loosen what does not fit them, or name a "
+                       "release as `torch`");
   };
   // uv takes its preferences from the output file, and only a pylock.toml names the files.
-  compile({"wanted.in", "--output-file=versions.txt"});
+  compile({"wanted.in", "--constraints=installed.in", "--output-file=versions.txt"});
   compile({"versions.txt", "--no-deps", "--output-file=pylock.toml"});
 
   std::vector<Choice> choices;
   const auto pylock = toml::parse(read_file(folder / "pylock.toml"));
   if (const auto* packages = pylock["packages"].as_array()) {
     for (const auto& package : *packages) {
-      choices.push_back(read_package(*package.as_table(), folder.path(), store));
+      const auto& table = *package.as_table();
+      const auto is_it = [&](const Pin& pin) { return table["name"] == pin.name && table["version"] == pin.version; };
+      if (std::ranges::none_of(installed, is_it)) {
+        choices.push_back(read_package(table, folder.path(), store));
+      }
     }
   }
   return choices;
@@ -144,7 +176,7 @@ Pins resolve_wheels(const WheelQuery& query, Store& store) {
     return {};
   }
   require_network(store, "resolving Python packages");
-  const auto settings = settings_for(query.requirements);
+  const auto settings = settings_for(flavour_on_torch_index(query.requirements));
   Sdists sdists;
   std::optional<Error> lack_of_wheels;
   for (;;) {
@@ -176,8 +208,8 @@ Pins resolve_wheels(const WheelQuery& query, Store& store) {
   }
 }
 
-std::vector<Download> locate_wheels(const Pins& pins, Store& store) {
-  const auto settings = settings_for(exact_requirements(pins));
+std::vector<Download> locate_wheels(const Pins& pins, const Lock& lock, Store& store) {
+  const auto settings = settings_for(locked_torch_flavour(lock));
   std::vector<Download> downloads;
   for (const auto& pin : pins) {
     downloads.push_back({pin.file, pin.sha256, urls_of(pin.file, project_files(pin.name, settings, store.http()))});
@@ -193,6 +225,15 @@ std::optional<std::string> flavour_on_torch_index(const std::vector<std::string>
   static const RE2 flavoured{R"((?m)^torch==\S+\+(cu\d+|cpu)(?: |$))"};
   std::string flavour;
   return RE2::PartialMatch(text::join(requirements, "\n"), flavoured, &flavour) ? std::optional{flavour} : std::nullopt;
+}
+
+std::optional<std::string> locked_torch_flavour(const Lock& lock) {
+  for (const auto& [name, set] : lock.packages) {
+    if (auto flavour = flavour_on_torch_index(exact_requirements(set.pins))) {
+      return flavour;
+    }
+  }
+  return std::nullopt;
 }
 
 std::string torch_requirement(const std::string& torch, const Platform& platform) {

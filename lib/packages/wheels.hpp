@@ -16,20 +16,29 @@ struct WheelQuery {
   Pins preferred;                     // kept where they still fit
   std::vector<std::string> excludes;  // packages that are there already
   Platform platform = linux_amd64;
+
+  // A folder of empty wheels, for the packages of an image. Each gets no pin, unless it is one of `replaceable`, or
+  // `may_shadow` and its version does not fit.
+  fs::path installed;
+  std::vector<std::string> replaceable;
+  bool may_shadow = false;
 };
 
 // Resolves with uv, against the indexes that the host's pip uses. It runs no package's code.
 // A package gets an sdist only if no wheel will do and the release has none at all; setuptools then comes along.
 [[nodiscard]] Pins resolve_wheels(const WheelQuery& query, Store& store);
 
-// Where the pins can be downloaded today.
-[[nodiscard]] std::vector<Download> locate_wheels(const Pins& pins, Store& store);
+// Where these pins of the lock can be downloaded today.
+[[nodiscard]] std::vector<Download> locate_wheels(const Pins& pins, const Lock& lock, Store& store);
 
 // PyTorch's own, which has an index below it for each flavour.
 inline constexpr auto torch_index = "https://download.pytorch.org/whl";
 
 // "cu128", if the requirements name that flavour of torch: PyPI can hold no version with a "+".
 [[nodiscard]] std::optional<std::string> flavour_on_torch_index(const std::vector<std::string>& requirements);
+
+// The same for the torch of a lock, any of whose sets may have files from that index.
+[[nodiscard]] std::optional<std::string> locked_torch_flavour(const Lock& lock);
 
 // "torch==2.11.0" for a recipe's 2.11.0+cu130, since that flavour is the plain wheel.
 [[nodiscard]] std::string torch_requirement(const std::string& torch, const Platform& platform = linux_amd64);

@@ -131,19 +131,9 @@ void read_env(const Value& map, std::map<std::string, std::string>& env) {
 }
 
 void read_packages(const Value& map, Recipe& recipe) {
-  read_keys(map, {
-                     {"system", [&](auto& v) { recipe.system_packages = read_system_packages(v); }},
-                     {"runtime", [&](auto& v) { recipe.runtime_packages = read_system_packages(v); }},
-                     {"pip",
-                      [&](auto& v) {
-                        recipe.pip_packages.clear();
-                        for (const auto& item : v.items()) {
-                          recipe.pip_packages.push_back(
-                              item.matching(R"([A-Za-z0-9][\w.-]* *(\[[\w., -]*\])? *([<>=!~(;][ -"$-?A-\[\]-~]*)?)",
-                                            "one requirement of a package on the index, such as numpy<2"));
-                        }
-                      }},
-                 });
+  read_keys(map, {{"system", [&](auto& v) { recipe.system_packages = read_system_packages(v); }},
+                  {"runtime", [&](auto& v) { recipe.runtime_packages = read_system_packages(v); }},
+                  {"pip", [&](auto& v) { recipe.pip_packages = read_python_requirements(v); }}});
 }
 
 void read_smoke(const Value& map, const fs::path& folder, Recipe& recipe) {
@@ -161,7 +151,8 @@ void read_smoke(const Value& map, const fs::path& folder, Recipe& recipe) {
 void read_wheel(const Value& map, WheelOptions& wheel) {
   read_keys(map, {{"repair", [&](auto& v) { wheel.repair = v.boolean(); }},
                   {"local_version", [&](auto& v) { wheel.local_version = v.boolean(); }},
-                  {"pin_torch", [&](auto& v) { wheel.pin_torch = v.boolean(); }}});
+                  {"pin_torch", [&](auto& v) { wheel.pin_torch = v.boolean(); }},
+                  {"requires", [&](auto& v) { wheel.requirements = read_python_requirements(v); }}});
 }
 
 template <auto... members>

@@ -92,9 +92,15 @@ std::string checksum(const Recipe& recipe) {
   }
   add("build", recipe.build);
   add("repair", recipe.wheel.repair ? "" : "false");
-  add("local_version", recipe.wheel.local_version ? "true" : "");
-  add("pin_torch", recipe.wheel.pin_torch ? "true" : "");
+  add("local_version", recipe.wheel.local_version.value_or(false) ? "true" : "");
+  add("pin_torch", recipe.wheel.pin_torch.value_or(false) ? "true" : "");
+  add_set("requires", recipe.wheel.requirements);
   return hash.hex();
+}
+
+std::string wheel_opt_outs(const Recipe& recipe) {
+  return fmt::format("{}{}", recipe.wheel.local_version.value_or(true) ? "" : "no local version\n",
+                     recipe.wheel.pin_torch.value_or(true) ? "" : "no pin of torch\n");
 }
 
 }  // namespace cuimg

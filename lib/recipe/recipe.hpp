@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,9 +42,13 @@ struct Jobs {
 };
 
 struct WheelOptions {
-  bool repair = true;          // auditwheel grafts libraries and gives the manylinux tag
-  bool local_version = false;  // 1.2.0+cu130torch2.11
-  bool pin_torch = false;      // the wheel requires the torch minor that it was built with
+  bool repair = true;  // auditwheel grafts libraries and gives the manylinux tag
+
+  // Where the recipe is silent, these two hold for a wheel that links to torch.
+  std::optional<bool> local_version;  // 1.2.0+cu130torch2.11
+  std::optional<bool> pin_torch;      // the wheel requires the torch minor that it was built with
+
+  std::vector<std::string> requirements;  // added to the project's own
 };
 
 struct Recipe {
@@ -87,6 +92,9 @@ void at_line(const Recipe& recipe, const std::string& key, const std::function<v
 
 // Covers what decides the built bytes, as values: not comments, layout, `jobs`, `smoke` or the recipe's folder.
 [[nodiscard]] std::string checksum(const Recipe& recipe);
+
+// The `wheel` keys that the recipe turns off. They decide bytes, but no pin, and stored checksums do not cover them.
+[[nodiscard]] std::string wheel_opt_outs(const Recipe& recipe);
 
 // How a lock names a URL: without user and password, and with a hash in place of the query, which may be a token.
 [[nodiscard]] std::string public_url(const std::string& url);

@@ -68,6 +68,15 @@ fs::path read_host_path(const Value& value, const fs::path& folder, fs::file_typ
   return path;
 }
 
+std::vector<std::string> read_python_requirements(const Value& list) {
+  std::vector<std::string> lines;
+  for (const auto& item : list.items()) {
+    lines.push_back(item.matching(R"([A-Za-z0-9][\w.-]* *(\[[\w., -]*\])? *([<>=!~(;][ -"$-?A-\[\]-~]*)?)",
+                                  "one requirement of a package on the index, such as numpy<2"));
+  }
+  return lines;
+}
+
 Archs read_archs(const Value& list) {
   Archs archs;
   for (const auto& item : list.items()) {

@@ -16,6 +16,7 @@ namespace cuimg {
 [[nodiscard]] std::vector<std::string> read_words(const Value& list, const std::string& pattern,
                                                   const std::string& expected);
 [[nodiscard]] std::vector<std::string> read_system_packages(const Value& list);
+[[nodiscard]] std::vector<std::string> read_python_requirements(const Value& list);
 [[nodiscard]] Archs read_archs(const Value& list);
 
 [[nodiscard]] std::string read_image(const Value& value);

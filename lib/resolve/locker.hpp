@@ -71,7 +71,7 @@ private:
   void pin_python();
   void pin_wheels();
   void complete_requirements();
-  [[nodiscard]] Pins resolve_for_python(Requirements requirements, const Pins& preferred);
+  [[nodiscard]] Pins resolve_for_python(Requirements requirements, const Pins& preferred, bool for_build);
 
   Workspace& m_workspace;
   const Recipe& m_recipe;

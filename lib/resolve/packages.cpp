@@ -8,6 +8,7 @@
 #include "packages/pins.hpp"
 #include "packages/wheels.hpp"
 #include "report/error.hpp"
+#include "resolve/installed.hpp"
 #include "resolve/locker.hpp"
 
 namespace cuimg {
@@ -165,7 +166,7 @@ void Locker::pin_python() {
   });
 }
 
-Pins Locker::resolve_for_python(Requirements requirements, const Pins& preferred) {
+Pins Locker::resolve_for_python(Requirements requirements, const Pins& preferred, bool for_build) {
   WheelQuery query{.requirements = std::move(requirements),
                    .python = m_lock.python_minor(),
                    .glibc = m_lock.base.facts.glibc,
@@ -173,6 +174,10 @@ Pins Locker::resolve_for_python(Requirements requirements, const Pins& preferred
                    .platform = m_lock.platform};
   if (m_recipe.torch == "base") {
     query.excludes = {"torch"};
+    query.installed = installed_packages(m_workspace, m_lock);
+    // The build has an environment of its own, in front of the image's.
+    query.replaceable = for_build ? build_tools : Names{};
+    query.may_shadow = for_build;
   } else if (!m_recipe.torch.empty()) {
     // The recipe's torch is the one to build with, whichever the project asks for. Other packages must fit it.
     static const RE2 on_torch{R"((?i)^torch([^\w.-]|$))"};
@@ -205,11 +210,12 @@ void Locker::complete_requirements() {
 }
 
 void Locker::pin_wheels() {
-  const Names interpreter{"python " + m_lock.python_minor()};
+  const auto interpreter = Names{"python " + m_lock.python_minor()} +
+                           (m_recipe.torch == "base" ? Names{"in " + m_lock.base.digest} : Names{});
   if (!m_recipe.torch.empty() && m_recipe.torch != "base") {
     at_line(m_recipe, "torch", [&] {
       pin(pin_set::torch, interpreter + Names{"torch " + m_recipe.torch}, {},
-          [&](const Pins& preferred) { return resolve_for_python({}, preferred); });
+          [&](const Pins& preferred) { return resolve_for_python({}, preferred, false); });
     });
   }
   auto& project = m_project =
@@ -225,7 +231,7 @@ void Locker::pin_wheels() {
   pin(pin_set::build, interpreter + for_build + project.more_build.value_or(asked), {pin_set::torch},
       [&](const Pins& preferred) {
         const auto resolve = [&] {
-          return resolve_for_python(build_tools + for_build + project.more_build.value_or(Names{}), preferred);
+          return resolve_for_python(build_tools + for_build + project.more_build.value_or(Names{}), preferred, true);
         };
         if (!project.more_build) {
           m_lock.packages[pin_set::build].pins = without(resolve(), pins_of({pin_set::torch}));
@@ -233,14 +239,17 @@ void Locker::pin_wheels() {
         }
         return resolve();
       });
-  pin(pin_set::image, interpreter + m_recipe.pip_packages + runtime_wanted, {pin_set::torch},
-      [&](const Pins& preferred) {
-        if (!project.runtime) {
-          complete_requirements();
-        }
-        return resolve_for_python(m_recipe.pip_packages + project.runtime.value_or(Names{}),
-                                  joined(preferred, pins_of({pin_set::build})));
-      });
+  const auto for_image = m_recipe.pip_packages + m_recipe.wheel.requirements;
+  pin(pin_set::image, interpreter + for_image + runtime_wanted, {pin_set::torch}, [&](const Pins& preferred) {
+    if (!project.runtime) {
+      complete_requirements();
+    }
+    // A project that builds with a torch of its own choice links to it, whether or not it says so.
+    const auto* torch = m_lock.find(pin_set::build, "torch");
+    const auto linked = torch == nullptr ? Names{} : Names{"torch==" + torch->version};
+    return resolve_for_python(for_image + project.runtime.value_or(Names{}) + linked,
+                              joined(preferred, pins_of({pin_set::build})), false);
+  });
 }
 
 void Locker::pin_packages() {

@@ -134,12 +134,17 @@ std::string python_stage(const Plan& plan) {
   return fmt::format(
       "\n# The Python that the build and the final image share.\nFROM tools{0} AS python{0}\n{1}{2}", plan.suffix,
       plan.brings_python() ? install_python(plan) : "",
-      to_string(pip_install("python3 -m pip install", plan.pins(pin_set::torch),
+      to_string(pip_install(pip_with_torch_index(plan), plan.pins(pin_set::torch),
                             with_torch ? Words{torch_requirement(torch, plan.recipe.platform)} : Words{})));
 }
 
 std::string runtime_stage(const Plan& plan) {
   const auto& recipe = plan.recipe;
+  if (recipe.runtime == recipe.base && find_base_definition(recipe.base) != nullptr) {
+    return fmt::format("\n# What the wheel runs on: the base, with its compilers.\nFROM python{0} AS runtime{0}\n{1}",
+                       plan.suffix,
+                       system_install(plan.base().distro, recipe.runtime_packages, plan.pins(pin_set::image_system)));
+  }
   const auto* pin = !plan.lock ? nullptr : plan.lock->runtime ? &*plan.lock->runtime : &plan.lock->base;
   const auto sibling = plan.brings_python() ? runtime_sibling(recipe.base) : std::nullopt;
   const auto name = pin ? pin->facts.name : !recipe.runtime.empty() ? recipe.runtime : sibling.value_or(recipe.base);
@@ -147,8 +152,11 @@ std::string runtime_stage(const Plan& plan) {
   const bool has_user = pin != nullptr && !pin->user.empty();
   auto result = fmt::format("\n# What the wheel runs on.\n{}{}", from_image(plan, name, pin, "runtime"),
                             has_user ? "# hadolint ignore=DL3002\nUSER 0\n" : "");
-  result += system_install(pin ? pin->facts.distro : base_facts(name).distro,
-                           (base ? base->system.runtime : Words{}) + recipe.runtime_packages,
+  // Triton and torch.compile call gcc and g++ at first use. The base has them already.
+  const bool is_base = name == recipe.base && base == nullptr;
+  const auto distro = pin ? pin->facts.distro : base_facts(name).distro;
+  const auto compilers = plan.compiles_at_first_use() && !is_base && !distro.empty() ? Words{"g++"} : Words{};
+  result += system_install(distro, (base ? base->system.runtime : Words{}) + compilers + recipe.runtime_packages,
                            plan.pins(pin_set::image_system));
   if (base != nullptr) {
     result += fmt::format(R"(COPY --from=tools{} /opt/cuda-runtime /usr/local/cuda/lib64

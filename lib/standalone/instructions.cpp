@@ -64,12 +64,19 @@ std::string write_script(const std::string& name) {
   return write_lines(text::split(data::read("lib/standalone/data/" + name), "\n"), "/opt/tools/" + name);
 }
 
+std::string pip_with_torch_index(const Plan& plan) {
+  const auto& recipe = plan.recipe;
+  const auto flavour = plan.lock ? locked_torch_flavour(*plan.lock)
+                       : recipe.torch.empty()
+                           ? std::nullopt
+                           : flavour_on_torch_index({torch_requirement(recipe.torch, recipe.platform)});
+  const auto index = fmt::format(R"( --extra-index-url "${{TORCH_INDEX:-{}}}/{}")", torch_index, flavour.value_or(""));
+  return "python3 -m pip install" + (flavour ? index : "");
+}
+
 Run pip_install(const std::string& program, const Pins& pins, const Words& requirements) {
-  auto command = program + " --no-cache-dir";
+  const auto command = program + " --no-cache-dir";
   const auto wanted = pins.empty() ? requirements : text::split(requirement_list(pins), "\n");
-  if (const auto flavour = flavour_on_torch_index(wanted)) {
-    command += fmt::format(R"( --extra-index-url "${{TORCH_INDEX:-{}}}/{}")", torch_index, *flavour);
-  }
   if (!pins.empty()) {
     return {{pip_secret}, {write_lines(wanted, "/tmp/pins"), command + " --no-deps --require-hashes -r /tmp/pins"}};
   }

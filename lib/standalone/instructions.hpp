@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "lock/lock.hpp"
+#include "standalone/stages.hpp"
 
 // Dockerfile text in which what a user typed stays text. It has no heredocs, which Debian 12's engines lack.
 namespace cuimg::standalone {
@@ -29,6 +29,9 @@ struct Run {
 
 // The command that writes one of data/ to /opt/tools.
 [[nodiscard]] std::string write_script(const std::string& name);
+
+// "python3 -m pip install", with PyTorch's own index if the recipe's torch is from there.
+[[nodiscard]] std::string pip_with_torch_index(const Plan& plan);
 
 // `program` is such as "python3 -m pip install". The pins, where there are any, stand in for the requirements.
 [[nodiscard]] Run pip_install(const std::string& program, const Pins& pins, const Words& requirements);

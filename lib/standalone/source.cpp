@@ -203,6 +203,9 @@ private:
 
 std::vector<fs::path> local_inputs(const Recipe& recipe) {
   auto inputs = recipe.source.patches;
+  if (!recipe.smoke_script.empty()) {
+    inputs.push_back(recipe.smoke_script);
+  }
   Words locations{recipe.source.location};
   std::ranges::transform(recipe.downloads, std::back_inserter(locations), &DownloadSpec::url);
   for (const auto& location : locations) {

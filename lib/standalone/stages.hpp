@@ -11,8 +11,9 @@ namespace cuimg::standalone {
 struct Plan {
   const Recipe& recipe;
   const std::optional<Lock>& lock;
-  fs::path context;    // absolute
-  std::string suffix;  // of every stage's name
+  fs::path context;     // absolute
+  std::string suffix;   // of every stage's name
+  std::string scripts;  // the stage, which the cells of one base share
   Findings& findings;
 
   // Empty with no lock.
@@ -20,6 +21,9 @@ struct Plan {
 
   [[nodiscard]] BaseFacts base() const { return lock ? lock->base.facts : base_facts(recipe.base); }
   [[nodiscard]] bool brings_python() const { return recipe.torch != "base"; }
+  [[nodiscard]] bool compiles_at_first_use() const {
+    return lock ? lock->compiles_at_first_use() : !recipe.torch.empty();
+  }
 };
 
 // environment.cpp
@@ -34,6 +38,11 @@ struct Plan {
 
 // wheel.cpp
 [[nodiscard]] std::string wheel_stages(const Plan& plan);
+
+// scripts.cpp
+[[nodiscard]] std::string scripts_stage(const Plan& plan);
+
+// image.cpp
 [[nodiscard]] std::string image_stages(const Plan& plan);
 
 }  // namespace cuimg::standalone

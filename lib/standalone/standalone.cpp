@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/definition.hpp"
+#include "report/error.hpp"
 #include "standalone/stages.hpp"
 
 namespace cuimg {
@@ -47,17 +48,21 @@ std::string say_pinning(const StandaloneCell& cell) {
                          : "the system packages that only serve to fetch");
 }
 
-void note_unused_keys(const Recipe& recipe, Findings& findings) {
-  for (const auto& [key, is_set] :
-       {std::pair{"wheel.local_version", recipe.wheel.local_version}, {"wheel.pin_torch", recipe.wheel.pin_torch}}) {
-    if (is_set) {
-      findings.push_back({.id = "not-in-dockerfile",
-                          .severity = Severity::warning,
-                          .message = fmt::format("the Dockerfile does not act on `{}`", key),
-                          .fix = "use `cuimg build`, or the context from `cuimg render -o DIR`",
-                          .file = recipe.file,
-                          .line = recipe.line_of(key)});
-    }
+// Only the launcher can change a compiler's arguments.
+void refuse_launcher_keys(const Recipe& recipe) {
+  const auto refuse = [&](const std::string& key, const std::string& patch) {
+    throw Error{ExitCode::failed,
+                {.id = "not-in-dockerfile",
+                 .message = fmt::format("a standalone Dockerfile cannot act on `{}`", key),
+                 .fix = fmt::format("use `cuimg render -o DIR`, or remove the key and {} with `source.patches`", patch),
+                 .file = recipe.file,
+                 .line = recipe.line_of(key)}};
+  };
+  if (recipe.cxx_standard != 0) {
+    refuse("cxx_standard", "raise the project's -std");
+  }
+  if (recipe.rewrite_archs && recipe.lines.contains("rewrite_archs")) {
+    refuse("rewrite_archs", "change the project's archs");
   }
 }
 
@@ -69,14 +74,21 @@ Standalone render_standalone(const std::vector<StandaloneCell>& cells) {
   const auto context = context_of(cells, folder);
   const bool several = cells.size() > 1;
   Standalone result{header(first.name, context.lexically_relative(folder), several ? "-CELL" : "")};
+  std::map<std::pair<std::string, std::string_view>, std::string> scripts_by_base;
   for (const auto& cell : cells) {
     const auto& name = cell.recipe.cell;
-    const standalone::Plan plan{cell.recipe, cell.lock, context, several ? "-" + name : "", result.findings};
-    note_unused_keys(cell.recipe, result.findings);
+    const auto suffix = several ? "-" + name : "";
+    const auto [scripts, is_first] =
+        scripts_by_base.try_emplace({cell.recipe.base, cell.recipe.platform.name}, "scripts" + suffix);
+    const standalone::Plan plan{cell.recipe, cell.lock, context, suffix, scripts->second, result.findings};
+    refuse_launcher_keys(cell.recipe);
     result.dockerfile += name.empty() ? "#\n" : fmt::format("\n# The cell {}.\n", name);
     result.dockerfile += say_pinning(cell);
-    for (const auto stage : {standalone::tools_stage, standalone::python_stage, standalone::source_stage,
-                             standalone::wheel_stages, standalone::image_stages}) {
+    result.dockerfile += cell.recipe.rewrite_archs ? "" : "# As the recipe asks, the project's own archs stay.\n";
+    result.dockerfile += standalone::tools_stage(plan);
+    result.dockerfile += is_first ? standalone::scripts_stage(plan) : "";
+    for (const auto stage :
+         {standalone::python_stage, standalone::source_stage, standalone::wheel_stages, standalone::image_stages}) {
       result.dockerfile += stage(plan);
     }
   }

@@ -1,17 +1,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <set>
 #include <sstream>
 
+#include "dockerfile/settings.hpp"
 #include "dockerfile/steps.hpp"
 #include "fetch/archive.hpp"
-#include "packages/wheels.hpp"
+#include "packages/pins.hpp"
 #include "standalone/instructions.hpp"
 #include "standalone/stages.hpp"
 #include "text/redact.hpp"
 #include "text/text.hpp"
-#include "wheel/libraries.hpp"
 
 namespace cuimg::standalone {
 namespace {
@@ -19,7 +20,6 @@ namespace {
 // Nothing measures the compilers here, so each is taken to need this much.
 constexpr std::uint64_t memory_of_a_job = 4ULL << 30;
 constexpr std::uint64_t default_jobs = 4;
-constexpr std::size_t patterns_in_a_line = 6;
 
 std::uint64_t job_count(const Jobs& jobs) {
   const auto fitting = std::max<std::uint64_t>(jobs.memory / memory_of_a_job, 1);
@@ -51,7 +51,7 @@ std::string install_build_packages(const Plan& plan) {
   std::ranges::copy(plan.recipe.pip_packages, std::back_inserter(wanted));
   return R"(RUN python3 -m venv --system-site-packages --without-pip /opt/build
 ENV PATH="/opt/build/bin:$PATH"
-)" + to_string(pip_install("python3 -m pip install", plan.pins(pin_set::build), wanted));
+)" + to_string(pip_install(pip_with_torch_index(plan), plan.pins(pin_set::build), wanted));
 }
 
 // With no lock, only the project can tell what it needs.
@@ -77,36 +77,27 @@ std::string build_wheel(const Recipe& recipe) {
         then find /src -name '*.whl' -newer /tmp/build.sh -exec cp {} /wheels \; ; fi)sh"}});
 }
 
-std::string finish_wheel(const Recipe& recipe) {
-  if (!recipe.wheel.repair) {
-    return "RUN mkdir /out && cp /wheels/*.whl /out\n";
+std::string write_settings(const Plan& plan) {
+  Words packages;
+  std::ranges::transform(joined(plan.pins(pin_set::torch), plan.pins(pin_set::image)), std::back_inserter(packages),
+                         &Pin::name);
+  if (!plan.lock && !plan.recipe.torch.empty()) {
+    packages.emplace_back("torch");
   }
-  using enum LibraryKind;
-  std::string patterns;
-  for (std::size_t count = 0; const auto& pattern : soname_patterns({driver, cuda, cluster, torch})) {
-    patterns += (count++ % patterns_in_a_line == 0 ? " \\\n            " : " ") + text::shell_quote(pattern);
+  auto settings = wheel_settings(plan.recipe, packages, plan.compiles_at_first_use());
+  Words lines;
+  for (const auto& [name, value] : settings.items()) {
+    lines.push_back(fmt::format("{}\"{}\": {}", lines.empty() ? "{" : ",", name, value.dump()));
   }
-  return fmt::format(
-      R"(# The manylinux tag, where it can be had. The libraries of the driver, the toolkit, MPI and torch stay outside.
-RUN for name in{}; \
-        do set -- "$@" "--exclude=$name"; done \
-    && mkdir /out && for wheel in /wheels/*.whl; \
-        do auditwheel repair --wheel-dir /out "$@" "$wheel" || cp "$wheel" /out || exit; done
-)",
-      patterns);
+  lines.emplace_back("}");
+  return write_lines(lines, "/cuimg/plan.json");
 }
 
-std::string check_imports(const Plan& plan) {
-  const bool with_torch = plan.lock ? !plan.lock->torch_version().empty() : !plan.recipe.torch.empty();
-  const auto imports = modules_to_import(plan.recipe, with_torch);
-  if (imports.empty()) {
-    return "";
-  }
-  return fmt::format(R"(# The import check. Only here are the stubs on the loader's path.
-RUN --mount=type=bind,from=compile{},source=/stubs,target=/stubs \
-    LD_LIBRARY_PATH="/stubs${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}}" python3 -IB -c 'import {}'
-)",
-                     plan.suffix, text::join(imports, ", "));
+std::string finish_wheel(const Plan& plan) {
+  return fmt::format(
+      "# The wheel loses the build's folders from its RPATHs, is repaired, and says what it needs.\n"
+      "COPY --from={} /cuimg /cuimg\n{}",
+      plan.scripts, to_string({.commands = {write_settings(plan), "python3 -B /cuimg/finish.py /wheels"}}));
 }
 
 // A URL in `env` or `build` may hold a login.
@@ -143,7 +134,7 @@ ENV MAX_JOBS=$JOBS CMAKE_BUILD_PARALLEL_LEVEL=$JOBS
 {switches}{toolkit}COPY --from=source{suffix} /src /src
 {workdir}{requirements}{build}{finish}
 FROM scratch AS wheel{suffix}
-COPY --from=compile{suffix} /out /
+COPY --from=compile{suffix} /out/wheels /
 )",
       fmt::arg("suffix", plan.suffix),
       fmt::arg("system", system_install(plan.base().distro, recipe.system_packages, plan.pins(pin_set::system))),
@@ -152,31 +143,7 @@ COPY --from=compile{suffix} /out /
       fmt::arg("toolkit", prepare_toolkit(recipe.archs)),
       fmt::arg("workdir", workdir_instruction(fs::path{"/src"} / recipe.source.subdir)),
       fmt::arg("requirements", install_project_requirements(plan)), fmt::arg("build", build_wheel(recipe)),
-      fmt::arg("finish", finish_wheel(recipe)));
-}
-
-std::string image_stages(const Plan& plan) {
-  const auto& recipe = plan.recipe;
-  const std::string pip = "python3 -m pip install --root /install";
-  auto run = pip_install(pip, plan.pins(pin_set::image), {});
-  auto beside = plan.lock ? Words{"--no-deps"} : recipe.pip_packages;
-  if (!plan.lock && !recipe.torch.empty() && plan.brings_python()) {
-    beside.push_back(torch_requirement(recipe.torch, recipe.platform));
-  }
-  run.mounts = {pip_secret};
-  run.commands.push_back(with_arguments(pip + " --no-cache-dir /wheels/*.whl", beside));
-  run.accepted = {"DL3013"};
-  const auto user = !plan.lock ? "" : plan.lock->runtime.value_or(plan.lock->base).user;
-  return fmt::format(R"(
-# The wheel and its requirements, installed to one side.
-FROM python{0} AS installed{0}
-COPY --from=compile{0} /out /wheels
-{1}{2}
-FROM runtime{0} AS image{0}
-COPY --from=installed{0} /install /
-{3}{4})",
-                     plan.suffix, to_string(run), runtime_stage(plan), check_imports(plan),
-                     user.empty() ? "" : fmt::format("# hadolint ignore=DL3002,DL3066\nUSER {}\n", user));
+      fmt::arg("finish", finish_wheel(plan)));
 }
 
 }  // namespace cuimg::standalone

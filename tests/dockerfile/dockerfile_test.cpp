@@ -1,5 +1,6 @@
 #include "dockerfile/dockerfile.hpp"
 
+#include "dockerfile/keys.hpp"
 #include "support/sample_lock.hpp"
 #include "support/support.hpp"
 
@@ -30,6 +31,7 @@ TEST_CASE("the Dockerfiles of an assembled base, and on it") {
   Lock lock{.recipe = sha256("recipe"), .base = {base_facts("debian12-cuda13.0")}, .source_name = "path ."};
   lock.packages[pin_set::base_system_devel].pins = {test::pin("g++", "12", ".deb")};
   lock.packages[pin_set::python].pins = {test::pin("python", "3.12.1", ".conda")};
-  test::check_golden("tests/dockerfile/base.Dockerfile", render_base_dockerfile(lock));
+  test::check_golden("tests/dockerfile/base.Dockerfile",
+                     render_base_dockerfile(lock, assembled_image(lock, "runtime")));
   test::check_golden("tests/dockerfile/assembled.Dockerfile", render_dockerfile(recipe, lock));
 }

@@ -4,10 +4,6 @@
 # What the wheel runs on. The build and the final image share it.
 FROM docker.io/nvidia/cuda@sha256:3e916d730433619e9e1218dc821e42878524169757ea63b5429f257b1681917e AS python
 USER 0
-# This image has compilers and stubs, which the final image must not.
-RUN rm -rf /usr/local/cuda*/bin/nvcc /usr/local/cuda*/nvvm/bin /usr/local/cuda*/lib64/stubs /usr/local/cuda*/targets/*/lib/stubs \
-        /usr/lib/gcc /usr/libexec/gcc /opt/rh/gcc-toolset-* /usr/bin/cc /usr/bin/c++ /usr/bin/gcc* /usr/bin/g++* \
-        /usr/bin/*-gcc* /usr/bin/*-g++* /usr/bin/*-c++ /usr/bin/clang*
 LABEL cuimg.python="3.9"
 
 # The compilers, and a virtual environment with the build's requirements.
@@ -18,7 +14,7 @@ RUN --mount=type=bind,source=packages/system,target=/run/packages \
     && dnf install -y --disablerepo='*' --nogpgcheck ./*.rpm \
     && rm -rf /var/log/dnf* /var/log/hawkey.log /var/lib/dnf/history* /var/cache/dnf /var/cache/ldconfig/*
 RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,source=packages/build,target=/run/wheels \
-    --mount=type=bind,source=cuimg,target=/cuimg python3 -B /cuimg/python_environment.py b5895348185a de4d2a8f
+    --mount=type=bind,source=cuimg,target=/cuimg python3 -B /cuimg/python_environment.py b5895348185a 70b640e0
 LABEL cuimg.cuda="12.8.1"
 
 # The compile. /cuimg/main.py answers probes for a GPU, puts the driver's stubs on the link path and the launcher in
@@ -40,26 +36,35 @@ RUN --mount=type=cache,id=cuimg-compile,target=/var/cache/cuimg python3 -B /cuim
 FROM scratch AS wheel
 COPY --from=compile /out /
 
-# The wheel, installed where no compiler has been.
-FROM python AS installed
-COPY --from=compile /out/wheels.txt /usr/share/cuimg/
+# What the wheel requires.
+FROM python AS required
+# This image has compilers and stubs, which only the build needs.
+RUN rm -rf /usr/local/cuda*/bin/nvcc /usr/local/cuda*/nvvm/bin /usr/local/cuda*/lib64/stubs /usr/local/cuda*/targets/*/lib/stubs \
+        /usr/lib/gcc /usr/libexec/gcc /opt/rh/gcc-toolset-* /usr/bin/cc /usr/bin/c++ /usr/bin/gcc* /usr/bin/g++* \
+        /usr/bin/*-gcc* /usr/bin/*-g++* /usr/bin/*-c++ /usr/bin/clang*
+
+# The wheel. The CUDA libraries that it requires are those that it was built against.
+FROM required AS installed
+COPY --from=compile /out/wheels.txt /out/needs.json /usr/share/cuimg/
 RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,from=compile,source=/out/wheels,target=/run/wheels \
+    --mount=type=bind,source=cuimg,target=/run/cuimg --mount=type=bind,from=toolchain,target=/run/base \
     PYTHONDONTWRITEBYTECODE=1 /run/uv/uv pip install --quiet --python "$(command -v python3)" \
         --break-system-packages --no-config --no-cache --no-index --no-deps --no-installer-metadata --require-hashes \
-        --find-links /run/wheels -r /usr/share/cuimg/wheels.txt && rm -f /tmp/uv-*.lock
+        --find-links /run/wheels -r /usr/share/cuimg/wheels.txt && rm -f /tmp/uv-*.lock \
+    && PYTHONPYCACHEPREFIX=/run/base/opt/bytecode SCRIPTS=e20da7a8 python3 -B /run/cuimg/cuda_libraries.py /usr/share/cuimg/needs.json /run/base
 
-# The import check. Only here is the stub of the driver on the loader's path.
+# The import check. It first removes all that the wheel does not require, and takes the driver's stubs for a driver.
 FROM installed AS check
 COPY --from=compile /out/stubs /stubs
-COPY cuimg/check.py /
-RUN --mount=type=bind,from=toolchain,source=/opt/bytecode,target=/run/bytecode \
-    LD_LIBRARY_PATH="/stubs${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" python3 -IBX pycache_prefix=/run/bytecode /check.py ext ext._C
+COPY plan.json /
+RUN --mount=type=bind,source=cuimg,target=/run/cuimg --mount=type=bind,from=toolchain,target=/run/base \
+    PYTHONPYCACHEPREFIX=/run/base/opt/bytecode python3 -B /run/cuimg/isolate.py /usr/share/cuimg/needs.json /run/base /plan.json && touch /checked
 
 FROM scratch AS checked
-COPY --from=check /imported.txt /
+COPY --from=check /checked /
 
 FROM installed AS image
-COPY --from=check /imported.txt /usr/share/cuimg/
+COPY --from=check /checked /usr/share/cuimg/
 LABEL org.opencontainers.image.title="ext" \
     org.opencontainers.image.created="2023-11-14T22:13:20Z" \
     org.opencontainers.image.base.name="nvidia/cuda:12.8.1-devel-rockylinux9" \

@@ -22,7 +22,7 @@ RUN --mount=type=bind,source=packages/system,target=/run/packages \
     && rm -rf /var/log/apt/* /var/log/dpkg.log /var/log/alternatives.log /var/cache/apt/*.bin /var/cache/ldconfig/*
 RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,source=packages/build,target=/run/wheels \
     --mount=type=bind,source=cuimg,target=/cuimg --mount=type=bind,from=python,source=/opt/python,target=/opt/python \
-    /opt/python/bin/python3 -B /cuimg/python_environment.py cf6fdc380e2e de4d2a8f
+    /opt/python/bin/python3 -B /cuimg/python_environment.py cf6fdc380e2e 70b640e0
 LABEL cuimg.cuda="13.0.1"
 
 # The compile. /cuimg/main.py answers probes for a GPU, puts the driver's stubs on the link path and the launcher in
@@ -45,33 +45,43 @@ RUN --mount=type=cache,id=cuimg-compile,target=/var/cache/cuimg --mount=type=bin
 FROM scratch AS wheel
 COPY --from=compile /out /
 
+# Triton and torch.compile call gcc and g++ at first use. This lists the files of the base's.
+FROM docker.io/nvidia/cuda@sha256:3e916d730433619e9e1218dc821e42878524169757ea63b5429f257b1681917e AS compiler
+USER 0
+RUN --mount=type=bind,source=cuimg,target=/cuimg --mount=type=bind,from=python,source=/opt/python,target=/opt/python \
+    /opt/python/bin/python3 -B /cuimg/compiler.py list /compiler-9cf802c8.txt
+
 # What the wheel requires.
 FROM python AS required
 RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,source=packages/image,target=/run/wheels \
     PINS=a84767430d2d PYTHONDONTWRITEBYTECODE=1 /run/uv/uv pip install --quiet --python "$(command -v python3)" \
         --break-system-packages --no-config --no-cache --no-index --no-deps --no-installer-metadata --require-hashes \
         --find-links /run/wheels -r /run/wheels/pins.txt && rm -f /tmp/uv-*.lock
+RUN --mount=type=bind,source=cuimg,target=/run/cuimg --mount=type=bind,from=compiler,target=/run/base \
+    python3 -B /run/cuimg/compiler.py copy /compiler-9cf802c8.txt /run/base
 
-# The wheel, installed where no compiler has been.
+# The wheel. The CUDA libraries that it requires are those that it was built against.
 FROM required AS installed
-COPY --from=compile /out/wheels.txt /usr/share/cuimg/
+COPY --from=compile /out/wheels.txt /out/needs.json /usr/share/cuimg/
 RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,from=compile,source=/out/wheels,target=/run/wheels \
+    --mount=type=bind,source=cuimg,target=/run/cuimg --mount=type=bind,from=toolchain,target=/run/base \
     PYTHONDONTWRITEBYTECODE=1 /run/uv/uv pip install --quiet --python "$(command -v python3)" \
         --break-system-packages --no-config --no-cache --no-index --no-deps --no-installer-metadata --require-hashes \
-        --find-links /run/wheels -r /usr/share/cuimg/wheels.txt && rm -f /tmp/uv-*.lock
+        --find-links /run/wheels -r /usr/share/cuimg/wheels.txt && rm -f /tmp/uv-*.lock \
+    && PYTHONPYCACHEPREFIX=/run/base/opt/bytecode SCRIPTS=e20da7a8 python3 -B /run/cuimg/cuda_libraries.py /usr/share/cuimg/needs.json /run/base
 
-# The import check. Only here is the stub of the driver on the loader's path.
+# The import check. It first removes all that the wheel does not require, and takes the driver's stubs for a driver.
 FROM installed AS check
 COPY --from=compile /out/stubs /stubs
-COPY cuimg/check.py /
-RUN --mount=type=bind,from=toolchain,source=/opt/bytecode,target=/run/bytecode \
-    LD_LIBRARY_PATH="/stubs${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" python3 -IBX pycache_prefix=/run/bytecode /check.py torch ext ext._C
+COPY plan.json /
+RUN --mount=type=bind,source=cuimg,target=/run/cuimg --mount=type=bind,from=toolchain,target=/run/base \
+    PYTHONPYCACHEPREFIX=/run/base/opt/bytecode python3 -B /run/cuimg/isolate.py /usr/share/cuimg/needs.json /run/base /plan.json && touch /checked
 
 FROM scratch AS checked
-COPY --from=check /imported.txt /
+COPY --from=check /checked /
 
 FROM installed AS image
-COPY --from=check /imported.txt /usr/share/cuimg/
+COPY --from=check /checked /usr/share/cuimg/
 LABEL org.opencontainers.image.title="ext" \
     org.opencontainers.image.created="2023-11-14T22:13:20Z" \
     org.opencontainers.image.base.name="nvidia/cuda:13.0.1-runtime-ubuntu24.04" \

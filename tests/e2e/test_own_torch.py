@@ -1,13 +1,15 @@
 """`torch: base`, on an image with its own Python, labelled as NGC's are. Its torch is a bare stand-in."""
 
 import re
+import shutil
 
 import pytest
-from lab import EXAMPLE
+from lab import EXAMPLE, set_keys
+from wheels import write_wheel
 
 DOCKERFILE = """FROM {base}
 COPY --from={with_python} /opt/python /opt/conda
-COPY torch /opt/conda/lib/python3.12/site-packages/torch
+COPY packages /opt/conda/lib/python3.12/site-packages
 RUN rm -r /opt/conda/lib/python3.12/site-packages/saxpy*
 ENV PATH=/opt/conda/bin:$PATH NVIDIA_PYTORCH_VERSION=25.09 PYTORCH_VERSION=2.9.0a0+50eac81 \\
     TORCH_CUDA_ARCH_LIST="7.5 8.0 8.6 9.0 10.0 12.0+PTX" PIP_CONSTRAINT=/etc/pip/constraint.txt
@@ -16,10 +18,17 @@ ENV PATH=/opt/conda/bin:$PATH NVIDIA_PYTORCH_VERSION=25.09 PYTORCH_VERSION=2.9.0
 
 @pytest.mark.long
 def test_the_images_python_and_torch_are_used(lab, example, registry, tmp_path):
-    (tmp_path / "image/torch").mkdir(parents=True)
-    (tmp_path / "image/torch/__init__.py").write_text("from . import cuda\nfrom .version import __version__\n")
-    (tmp_path / "image/torch/cuda.py").write_text("")
-    (tmp_path / "image/torch/version.py").write_text("__version__ = '2.9.0a0+50eac81'\ncuda = '13.0'\n")
+    torch = {
+        "torch/__init__.py": "from . import cuda\nfrom .version import __version__\n",
+        "torch/cuda.py": "",
+        "torch/version.py": "__version__ = '2.9.0a0+50eac81'\ncuda = '13.0'\n",
+    }
+    for name, version, files in [
+        ("torch", "2.9.0a0+50eac81", torch),
+        ("torchvision", "0.24.0a0+98f8b375", {"torchvision/__init__.py": ""}),
+        ("numpy", "1.26.4", {"numpy/__init__.py": ""}),
+    ]:
+        shutil.unpack_archive(write_wheel(tmp_path, name, version, files), tmp_path / "image/packages", "zip")
     base = re.search(r"FROM (\S+-devel) ", (example.folder / "dist/Dockerfile").read_text())[1]
     (tmp_path / "image/Dockerfile").write_text(
         DOCKERFILE.format(base=base, with_python=example.report["image"]["name"])
@@ -30,12 +39,15 @@ def test_the_images_python_and_torch_are_used(lab, example, registry, tmp_path):
 
     folder = lab.project(EXAMPLE, tmp_path / "project", name="own-torch", base=image, torch="base")
     check = "import os, torch\nassert os.environ['TORCH_CUDA_ARCH_LIST'] == '8.0;9.0+PTX'\n"
-    script = (folder / "setup.py").read_text().replace("py_modules", "install_requires=['torch', 'six'], py_modules")
-    (folder / "setup.py").write_text(check + script)
+    requires = "install_requires=['torch', 'torchvision', 'numpy>=1.20', 'six'], py_modules"
+    (folder / "setup.py").write_text(check + (folder / "setup.py").read_text().replace("py_modules", requires))
     result = lab.build(folder)
-    assert "torch-2" not in (folder / "recipe.lock").read_text()
-    seen = lab.in_image(
-        result.report["image"]["name"],
-        "! command -v nvcc; test ! -e /opt/python; python3 -c 'import saxpy, six, sys; print(sys.prefix)'",
-    )
-    assert seen == "/opt/conda\n"
+    assert not re.search("name: (torch|torchvision|numpy),", (folder / "recipe.lock").read_text())
+    show = "import saxpy, six, sys, importlib.metadata as m; print(sys.prefix, *map(m.version, sys.argv[1:]))"
+    script = f"! command -v nvcc; test ! -e /opt/python; command -v gcc; python3 -c '{show}' torchvision numpy"
+    seen = lab.in_image(result.report["image"]["name"], script)
+    assert seen.split() == ["/usr/bin/gcc", "/opt/conda", "0.24.0a0+98f8b375", "1.26.4"]
+
+    set_keys(folder, packages={"pip": ["numpy>=2"]})
+    refused = lab.cuimg(folder, "lock", "recipe.yaml")
+    assert (refused.code, refused.first["id"]) == (1, "unresolvable")

@@ -130,6 +130,30 @@ def test_both_refuse(complaint, recipe):
     assert not VALIDATOR.is_valid(recipe)
 
 
+def instructions(result):
+    return [line for line in result.report["dockerfile"].splitlines() if not line.startswith("#")]
+
+
+@pytest.mark.parametrize("path", [path for path, node in PLACES.items() if path and not keys_of(node)], ids=".".join)
+def test_a_standalone_dockerfile_honours_each_key_or_an_error_names_it(bare_lab, tmp_path, path):
+    for name in ("smoke.py", "fix-arch.patch", "python/setup.py", "ext/setup.py"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+
+    def render(recipe):
+        (tmp_path / "recipe.yaml").write_text(json.dumps(recipe))
+        return bare_lab.cuimg(tmp_path, "render", "recipe.yaml")
+
+    values = [value for form in forms(PLACES[path]) for value in [*form.get("examples", []), *form.get("enum", [])]]
+    recipes = [recipe_with(path, value) for value in values]
+    without = recipe_with(path, None)
+    del (without[path[0]] if len(path) == 2 else without)[path[-1]]
+    results = [render(recipe) for recipe in [*recipes, {**LEAST, **without}]]
+    named = any(result.code == 1 and f"`{'.'.join(path)}`" in result.first["message"] for result in results)
+    files = {"\n".join(instructions(result)) for result in results if result.code == 0}
+    assert named or len(files) > 1, results
+
+
 def test_a_matrix_can_give_the_required_keys(complaint):
     cell = {key: LEAST[key] for key in ("base", "archs")}
     recipe = {"name": "x", "source": LEAST["source"], "matrix": {"include": [cell]}}

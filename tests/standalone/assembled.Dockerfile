@@ -65,6 +65,11 @@ RUN --mount=type=secret,id=pip,target=/etc/pip.conf \
     && sh /opt/tools/toolkit.sh targets/x86_64-linux
 ENV PATH="/usr/local/cuda/bin:$PATH"
 
+# cuimg's own scripts, which finish the wheel and check it.
+FROM tools AS scripts
+# hadolint ignore=SC1003,SC2016
+RUN mkdir /cuimg
+
 # The Python that the build and the final image share.
 FROM tools AS python
 # sed keeps conda's linker and library folder out of the wheel.
@@ -77,7 +82,7 @@ ENV PATH="/opt/python/bin:$PATH"
 ARG TORCH_INDEX
 # hadolint ignore=DL3013
 RUN --mount=type=secret,id=pip,target=/etc/pip.conf \
-    python3 -m pip install --no-cache-dir --extra-index-url "${TORCH_INDEX:-https://download.pytorch.org/whl}/cu128" \
+    python3 -m pip install --extra-index-url "${TORCH_INDEX:-https://download.pytorch.org/whl}/cu128" --no-cache-dir \
         torch==2.11.0+cu128
 
 # The source.
@@ -123,9 +128,18 @@ RUN --mount=type=secret,id=apt,target=/etc/apt/sources.list.d/secret.list \
     && rm -rf /var/lib/apt/lists/*
 RUN python3 -m venv --system-site-packages --without-pip /opt/build
 ENV PATH="/opt/build/bin:$PATH"
+ARG TORCH_INDEX
 # hadolint ignore=DL3013
 RUN --mount=type=secret,id=pip,target=/etc/pip.conf \
-    python3 -m pip install --no-cache-dir auditwheel build ninja packaging patchelf setuptools wheel 'einops<1'
+    python3 -m pip install --extra-index-url "${TORCH_INDEX:-https://download.pytorch.org/whl}/cu128" --no-cache-dir \
+        auditwheel \
+        build \
+        ninja \
+        packaging \
+        patchelf \
+        setuptools \
+        wheel \
+        'einops<1'
 ARG JOBS=4
 ENV MAX_JOBS=$JOBS CMAKE_BUILD_PARALLEL_LEVEL=$JOBS
 ENV FORCE_CUDA="1" \
@@ -165,28 +179,33 @@ RUN --mount=type=secret,id=pip,target=/etc/pip.conf \
         '    install(build.ProjectBuilder(".").get_requires_for_build("wheel"))' >/opt/tools/requirements.py \
     && python3 /opt/tools/requirements.py wheel
 RUN python3 -m build --wheel --no-isolation --skip-dependency-check --outdir /wheels
-# The manylinux tag, where it can be had. The libraries of the driver, the toolkit, MPI and torch stay outside.
-RUN for name in \
-            'libcuda.so*' 'libnvcuvid.so*' 'libnvoptix.so*' 'libnvidia-*' 'libcudart*' 'libcublas*' \
-            'libcudnn*' 'libcudss*' 'libcufft*' 'libcufile*' 'libcupti*' 'libcurand*' \
-            'libcusolver*' 'libcusparse*' 'libcutensor*' 'libnccl*' 'libnpp*' 'libnvblas*' \
-            'libnvfatbin*' 'libnvJitLink*' 'libnvjpeg*' 'libnvperf*' 'libnvrtc*' 'libnvshmem*' \
-            'libnvToolsExt*' 'libnvtx*' 'libnvvm*' 'libmpi.so*' 'libmpich*' 'libmpicxx*' \
-            'libmpi_*' 'libuc[mpst].so*' 'libfabric.so*' 'libibverbs.so*' 'libpmix.so*' 'libc10*' \
-            'libtorch*' 'libcaffe2*' 'libshm.so*'; \
-        do set -- "$@" "--exclude=$name"; done \
-    && mkdir /out && for wheel in /wheels/*.whl; \
-        do auditwheel repair --wheel-dir /out "$@" "$wheel" || cp "$wheel" /out || exit; done
+# The wheel loses the build's folders from its RPATHs, is repaired, and says what it needs.
+COPY --from=scripts /cuimg /cuimg
+# hadolint ignore=SC1003,SC2016
+RUN printf '%s\n' \
+        '{"wheel": {"repair":true,"local_version":null,"pin_torch":null,"requires":[],"nightly":null}' \
+        ',"check": {"imports":["ext"],"lenient":false,"compiles_at_first_use":true}' \
+        ',"own_torch": false' \
+        ',"pip_packages": ["einops<1"]' \
+        ',"image_packages": ["torch"]' \
+        ',"host_libraries": ["libcuda.so*","libnvcuvid.so*","libnvoptix.so*","libnvidia-*","libmpi.so*","libmpich*","libmpicxx*","libmpi_*","libuc[mpst].so*","libfabric.so*","libibverbs.so*","libpmix.so*"]' \
+        ',"cuda_libraries": ["libcudart*","libcublas*","libcudnn*","libcudss*","libcufft*","libcufile*","libcupti*","libcurand*","libcusolver*","libcusparse*","libcutensor*","libnccl*","libnpp*","libnvblas*","libnvfatbin*","libnvJitLink*","libnvjpeg*","libnvperf*","libnvrtc*","libnvshmem*","libnvToolsExt*","libnvtx*","libnvvm*"]' \
+        '}' >/cuimg/plan.json \
+    && python3 -B /cuimg/finish.py /wheels
 
 FROM scratch AS wheel
-COPY --from=compile /out /
+COPY --from=compile /out/wheels /
 
 # The wheel and its requirements, installed to one side.
-FROM python AS installed
-COPY --from=compile /out /wheels
+FROM python AS packages
+COPY --from=compile /out/wheels /wheels
+ARG TORCH_INDEX
 # hadolint ignore=DL3013
-RUN --mount=type=secret,id=pip,target=/etc/pip.conf \
-    python3 -m pip install --root /install --no-cache-dir /wheels/*.whl 'einops<1' torch==2.11.0+cu128
+RUN --mount=type=secret,id=pip,target=/etc/pip.conf --mount=type=bind,from=compile,target=/run/base \
+    python3 -B /run/base/cuimg/cuda_libraries.py /run/base/out/needs.json /run/base \
+    && python3 -m pip install --extra-index-url "${TORCH_INDEX:-https://download.pytorch.org/whl}/cu128" --root /install --no-cache-dir /wheels/*.whl \
+        'einops<1' \
+        torch==2.11.0+cu128
 
 # What the wheel runs on.
 FROM docker.io/library/debian:bookworm-slim AS runtime
@@ -194,7 +213,7 @@ FROM docker.io/library/debian:bookworm-slim AS runtime
 RUN --mount=type=secret,id=apt,target=/etc/apt/sources.list.d/secret.list \
     apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-        ca-certificates libgomp1 \
+        ca-certificates libgomp1 g++ \
     && rm -rf /var/lib/apt/lists/*
 COPY --from=tools /opt/cuda-runtime /usr/local/cuda/lib64
 RUN echo /usr/local/cuda/lib64 >/etc/ld.so.conf.d/cuda.conf && ldconfig
@@ -202,8 +221,21 @@ ENV NVIDIA_VISIBLE_DEVICES=all NVIDIA_DRIVER_CAPABILITIES=compute,utility
 COPY --from=python /opt/python /opt/python
 ENV PATH="/opt/python/bin:$PATH"
 
-FROM runtime AS image
-COPY --from=installed /install /
-# The import check. Only here are the stubs on the loader's path.
-RUN --mount=type=bind,from=compile,source=/stubs,target=/stubs \
-    LD_LIBRARY_PATH="/stubs${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" python3 -IB -c 'import torch, ext'
+# The CUDA libraries that the wheel requires are those that it was built against.
+FROM runtime AS installed
+COPY --from=packages /install /
+RUN --mount=type=bind,from=compile,target=/run/base \
+    python3 -B /run/base/cuimg/cuda_libraries.py \
+    && python3 -B /run/base/cuimg/cuda_libraries.py /run/base/out/needs.json /run/base
+
+# The import check. It first removes all that the wheel does not require, and takes the driver's stubs for a driver.
+FROM installed AS check
+COPY --from=compile /stubs /stubs
+RUN --mount=type=bind,from=compile,target=/run/base \
+    python3 -B /run/base/cuimg/isolate.py /run/base/out/needs.json /run/base /run/base/cuimg/plan.json && touch /checked
+
+FROM installed AS checked
+COPY --from=check /checked /usr/share/cuimg/
+
+FROM checked AS image
+LABEL org.opencontainers.image.title="ext"

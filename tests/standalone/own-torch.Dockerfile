@@ -28,6 +28,11 @@ RUN --mount=type=secret,id=ca mkdir -p /opt/tools \
 ENV SSL_CERT_FILE=/opt/tools/ca.pem PIP_CERT=/opt/tools/ca.pem GIT_SSL_CAINFO=/opt/tools/ca.pem \
     PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_ROOT_USER_ACTION=ignore
 
+# cuimg's own scripts, which finish the wheel and check it.
+FROM tools AS scripts
+# hadolint ignore=SC1003,SC2016
+RUN mkdir /cuimg
+
 # The Python that the build and the final image share.
 FROM tools AS python
 
@@ -108,34 +113,49 @@ RUN printf '%s\n' './build.sh "$X" \' '  --wheel' >/tmp/build.sh \
     && CUIMG_WHEEL_DIR=/wheels PIP_NO_BUILD_ISOLATION=0 bash -e /tmp/build.sh \
     && if [ -z "$(ls /wheels)" ]; \
         then find /src -name '*.whl' -newer /tmp/build.sh -exec cp {} /wheels \; ; fi
-# The manylinux tag, where it can be had. The libraries of the driver, the toolkit, MPI and torch stay outside.
-RUN for name in \
-            'libcuda.so*' 'libnvcuvid.so*' 'libnvoptix.so*' 'libnvidia-*' 'libcudart*' 'libcublas*' \
-            'libcudnn*' 'libcudss*' 'libcufft*' 'libcufile*' 'libcupti*' 'libcurand*' \
-            'libcusolver*' 'libcusparse*' 'libcutensor*' 'libnccl*' 'libnpp*' 'libnvblas*' \
-            'libnvfatbin*' 'libnvJitLink*' 'libnvjpeg*' 'libnvperf*' 'libnvrtc*' 'libnvshmem*' \
-            'libnvToolsExt*' 'libnvtx*' 'libnvvm*' 'libmpi.so*' 'libmpich*' 'libmpicxx*' \
-            'libmpi_*' 'libuc[mpst].so*' 'libfabric.so*' 'libibverbs.so*' 'libpmix.so*' 'libc10*' \
-            'libtorch*' 'libcaffe2*' 'libshm.so*'; \
-        do set -- "$@" "--exclude=$name"; done \
-    && mkdir /out && for wheel in /wheels/*.whl; \
-        do auditwheel repair --wheel-dir /out "$@" "$wheel" || cp "$wheel" /out || exit; done
+# The wheel loses the build's folders from its RPATHs, is repaired, and says what it needs.
+COPY --from=scripts /cuimg /cuimg
+# hadolint ignore=SC1003,SC2016
+RUN printf '%s\n' \
+        '{"wheel": {"repair":true,"local_version":null,"pin_torch":null,"requires":[],"nightly":null}' \
+        ',"check": {"imports":["ext"],"lenient":false,"compiles_at_first_use":true}' \
+        ',"own_torch": true' \
+        ',"pip_packages": ["einops<1"]' \
+        ',"image_packages": ["torch"]' \
+        ',"host_libraries": ["libcuda.so*","libnvcuvid.so*","libnvoptix.so*","libnvidia-*","libmpi.so*","libmpich*","libmpicxx*","libmpi_*","libuc[mpst].so*","libfabric.so*","libibverbs.so*","libpmix.so*"]' \
+        ',"cuda_libraries": ["libcudart*","libcublas*","libcudnn*","libcudss*","libcufft*","libcufile*","libcupti*","libcurand*","libcusolver*","libcusparse*","libcutensor*","libnccl*","libnpp*","libnvblas*","libnvfatbin*","libnvJitLink*","libnvjpeg*","libnvperf*","libnvrtc*","libnvshmem*","libnvToolsExt*","libnvtx*","libnvvm*"]' \
+        '}' >/cuimg/plan.json \
+    && python3 -B /cuimg/finish.py /wheels
 
 FROM scratch AS wheel
-COPY --from=compile /out /
+COPY --from=compile /out/wheels /
 
 # The wheel and its requirements, installed to one side.
-FROM python AS installed
-COPY --from=compile /out /wheels
+FROM python AS packages
+COPY --from=compile /out/wheels /wheels
 # hadolint ignore=DL3013
-RUN --mount=type=secret,id=pip,target=/etc/pip.conf \
-    python3 -m pip install --root /install --no-cache-dir /wheels/*.whl 'einops<1'
+RUN --mount=type=secret,id=pip,target=/etc/pip.conf --mount=type=bind,from=compile,target=/run/base \
+    python3 -B /run/base/cuimg/cuda_libraries.py /run/base/out/needs.json /run/base \
+    && python3 -m pip install --root /install --no-cache-dir /wheels/*.whl 'einops<1'
 
 # What the wheel runs on.
 FROM registry.test/team/torch:1 AS runtime
 
-FROM runtime AS image
-COPY --from=installed /install /
-# The import check. Only here are the stubs on the loader's path.
-RUN --mount=type=bind,from=compile,source=/stubs,target=/stubs \
-    LD_LIBRARY_PATH="/stubs${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" python3 -IB -c 'import torch, ext'
+# The CUDA libraries that the wheel requires are those that it was built against.
+FROM runtime AS installed
+COPY --from=packages /install /
+RUN --mount=type=bind,from=compile,target=/run/base \
+    python3 -B /run/base/cuimg/cuda_libraries.py \
+    && python3 -B /run/base/cuimg/cuda_libraries.py /run/base/out/needs.json /run/base
+
+# The import check. It first removes all that the wheel does not require, and takes the driver's stubs for a driver.
+FROM installed AS check
+COPY --from=compile /stubs /stubs
+RUN --mount=type=bind,from=compile,target=/run/base \
+    python3 -B /run/base/cuimg/isolate.py /run/base/out/needs.json /run/base /run/base/cuimg/plan.json && touch /checked
+
+FROM installed AS checked
+COPY --from=check /checked /usr/share/cuimg/
+
+FROM checked AS image
+LABEL org.opencontainers.image.title="ext"

@@ -43,6 +43,11 @@ RUN --mount=type=secret,id=pip,target=/etc/pip.conf \
         'asyncio.run(rattler.install(records, prefix, show_progress=False))' \
         'os._exit(0)  # its threads can crash an interpreter that is shutting down' >/opt/tools/conda.py
 
+# cuimg's own scripts, which finish the wheel and check it.
+FROM tools AS scripts
+# hadolint ignore=SC1003,SC2016
+RUN mkdir /cuimg
+
 # The Python that the build and the final image share.
 FROM tools AS python
 # sed keeps conda's linker and library folder out of the wheel.
@@ -121,29 +126,31 @@ RUN mkdir /stubs && echo /stubs >>/etc/ld.so.conf \
 COPY --from=source /src /src
 WORKDIR /src/python
 RUN python3 -m build --wheel --no-isolation --skip-dependency-check --outdir /wheels
-# The manylinux tag, where it can be had. The libraries of the driver, the toolkit, MPI and torch stay outside.
-RUN for name in \
-            'libcuda.so*' 'libnvcuvid.so*' 'libnvoptix.so*' 'libnvidia-*' 'libcudart*' 'libcublas*' \
-            'libcudnn*' 'libcudss*' 'libcufft*' 'libcufile*' 'libcupti*' 'libcurand*' \
-            'libcusolver*' 'libcusparse*' 'libcutensor*' 'libnccl*' 'libnpp*' 'libnvblas*' \
-            'libnvfatbin*' 'libnvJitLink*' 'libnvjpeg*' 'libnvperf*' 'libnvrtc*' 'libnvshmem*' \
-            'libnvToolsExt*' 'libnvtx*' 'libnvvm*' 'libmpi.so*' 'libmpich*' 'libmpicxx*' \
-            'libmpi_*' 'libuc[mpst].so*' 'libfabric.so*' 'libibverbs.so*' 'libpmix.so*' 'libc10*' \
-            'libtorch*' 'libcaffe2*' 'libshm.so*'; \
-        do set -- "$@" "--exclude=$name"; done \
-    && mkdir /out && for wheel in /wheels/*.whl; \
-        do auditwheel repair --wheel-dir /out "$@" "$wheel" || cp "$wheel" /out || exit; done
+# The wheel loses the build's folders from its RPATHs, is repaired, and says what it needs.
+COPY --from=scripts /cuimg /cuimg
+# hadolint ignore=SC1003,SC2016
+RUN printf '%s\n' \
+        '{"wheel": {"repair":true,"local_version":null,"pin_torch":null,"requires":[],"nightly":null}' \
+        ',"check": {"imports":["ext"],"lenient":false,"compiles_at_first_use":true}' \
+        ',"own_torch": false' \
+        ',"pip_packages": ["einops<1"]' \
+        ',"image_packages": ["torch","einops"]' \
+        ',"host_libraries": ["libcuda.so*","libnvcuvid.so*","libnvoptix.so*","libnvidia-*","libmpi.so*","libmpich*","libmpicxx*","libmpi_*","libuc[mpst].so*","libfabric.so*","libibverbs.so*","libpmix.so*"]' \
+        ',"cuda_libraries": ["libcudart*","libcublas*","libcudnn*","libcudss*","libcufft*","libcufile*","libcupti*","libcurand*","libcusolver*","libcusparse*","libcutensor*","libnccl*","libnpp*","libnvblas*","libnvfatbin*","libnvJitLink*","libnvjpeg*","libnvperf*","libnvrtc*","libnvshmem*","libnvToolsExt*","libnvtx*","libnvvm*"]' \
+        '}' >/cuimg/plan.json \
+    && python3 -B /cuimg/finish.py /wheels
 
 FROM scratch AS wheel
-COPY --from=compile /out /
+COPY --from=compile /out/wheels /
 
 # The wheel and its requirements, installed to one side.
-FROM python AS installed
-COPY --from=compile /out /wheels
+FROM python AS packages
+COPY --from=compile /out/wheels /wheels
 # hadolint ignore=DL3013,SC1003,SC2016
-RUN --mount=type=secret,id=pip,target=/etc/pip.conf \
+RUN --mount=type=secret,id=pip,target=/etc/pip.conf --mount=type=bind,from=compile,target=/run/base \
     printf '%s\n' 'einops==0.8 --hash=sha256:77f1ef1daf7403daaf24df62ee637eedcd7d92f5753737f83eb8b1d27f740af4' >/tmp/pins \
     && python3 -m pip install --root /install --no-cache-dir --no-deps --require-hashes -r /tmp/pins \
+    && python3 -B /run/base/cuimg/cuda_libraries.py /run/base/out/needs.json /run/base \
     && python3 -m pip install --root /install --no-cache-dir /wheels/*.whl --no-deps
 
 # What the wheel runs on.
@@ -151,13 +158,32 @@ RUN --mount=type=secret,id=pip,target=/etc/pip.conf \
 FROM docker.io/nvidia/cuda@sha256:d92c6a81b2ff50096bcda80885427d1f59a25b5f483f7055523504925d16ab23 AS runtime
 # hadolint ignore=DL3002
 USER 0
+# hadolint ignore=DL3008
+RUN --mount=type=secret,id=apt,target=/etc/apt/sources.list.d/secret.list \
+    apt-get update \
+    && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
+        g++ \
+    && rm -rf /var/lib/apt/lists/*
 COPY --from=python /opt/python /opt/python
 ENV PATH="/opt/python/bin:$PATH"
 
-FROM runtime AS image
-COPY --from=installed /install /
-# The import check. Only here are the stubs on the loader's path.
-RUN --mount=type=bind,from=compile,source=/stubs,target=/stubs \
-    LD_LIBRARY_PATH="/stubs${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" python3 -IB -c 'import torch, ext'
+# The CUDA libraries that the wheel requires are those that it was built against.
+FROM runtime AS installed
+COPY --from=packages /install /
+RUN --mount=type=bind,from=compile,target=/run/base \
+    python3 -B /run/base/cuimg/cuda_libraries.py \
+    && python3 -B /run/base/cuimg/cuda_libraries.py /run/base/out/needs.json /run/base
+
+# The import check. It first removes all that the wheel does not require, and takes the driver's stubs for a driver.
+FROM installed AS check
+COPY --from=compile /stubs /stubs
+RUN --mount=type=bind,from=compile,target=/run/base \
+    python3 -B /run/base/cuimg/isolate.py /run/base/out/needs.json /run/base /run/base/cuimg/plan.json && touch /checked
+
+FROM installed AS checked
+COPY --from=check /checked /usr/share/cuimg/
 # hadolint ignore=DL3002,DL3066
 USER app
+
+FROM checked AS image
+LABEL org.opencontainers.image.title="ext"

@@ -1,5 +1,8 @@
 #include "standalone/standalone.hpp"
 
+#include <fmt/core.h>
+#include <re2/re2.h>
+
 #include <random>
 
 #include "process/process.hpp"
@@ -34,11 +37,16 @@ Recipe sample_recipe() {
 
 Standalone unpinned(const Recipe& recipe) { return render_standalone({{recipe}}); }
 
+// cuimg's scripts have files of their own.
+void check_golden(const std::string& name, std::string dockerfile) {
+  CHECK(RE2::Replace(&dockerfile, R"((?s)(RUN mkdir /cuimg) \\\n.*?>/cuimg/\S+\n)", "\\1\n"));
+  test::check_golden(fmt::format("tests/standalone/{}.Dockerfile", name), dockerfile);
+}
+
 }  // namespace
 
 TEST_CASE("pinned, on a registry's images") {
-  test::check_golden("tests/standalone/pinned.Dockerfile",
-                     render_standalone({{sample_recipe(), test::sample_lock()}}).dockerfile);
+  check_golden("pinned", render_standalone({{sample_recipe(), test::sample_lock()}}).dockerfile);
 }
 
 TEST_CASE("unpinned, on an assembled base") {
@@ -46,7 +54,7 @@ TEST_CASE("unpinned, on an assembled base") {
   recipe.base = "debian12-cuda13.0-slim";
   recipe.source = {.kind = Kind::pypi, .location = "ext==1.2"};
   recipe.downloads.clear();
-  test::check_golden("tests/standalone/assembled.Dockerfile", unpinned(recipe).dockerfile);
+  check_golden("assembled", unpinned(recipe).dockerfile);
 }
 
 TEST_CASE("with the image's own torch, on a system that is not known") {
@@ -55,7 +63,7 @@ TEST_CASE("with the image's own torch, on a system that is not known") {
   recipe.torch = "base";
   recipe.source = {.kind = Kind::path, .location = "/team/my $ext"};
   recipe.build = "./build.sh \"$X\" \\\n  --wheel\n";
-  test::check_golden("tests/standalone/own-torch.Dockerfile", unpinned(recipe).dockerfile);
+  check_golden("own-torch", unpinned(recipe).dockerfile);
 }
 
 TEST_CASE("logins and tokens are left out, and named") {

@@ -10,3 +10,12 @@
 - id: sdist-requirement
   meaning: A requirement has no wheel, and its sdist does not build beside the other packages.
   fix: Build it with a recipe of its own, and name that wheel's folder in `PIP_FIND_LINKS`.
+- id: import-failed
+  meaning: A module or library of the wheel does not load where only the wheel's requirements are installed.
+  fix: "Mend it, or leave it out of the wheel. If nothing ever loads it, set `ignore: [import-failed]`."
+- id: import-not-checked
+  meaning: A module or library of the wheel needs a GPU, a library of the host or an extra, so the build could not load it.
+  fix: Import it in `smoke.script`, and run the bundle on a GPU.
+- id: no-compiler-in-image
+  meaning: The image has torch or Triton, and lacks the C compiler or Python headers that they need at first use.
+  fix: Add the compiler to `packages.runtime`.

@@ -14,6 +14,7 @@ from layout import BYTECODE, VENV, site_packages
 LAYER_TIME = 315532800
 PACKAGES = Path("/run/wheels")
 USED_BY_MOST_BUILDS = ["build", "setuptools.build_meta", "setuptools.command.bdist_wheel", "auditwheel.main_repair"]
+USED_BY_THE_CHECK = "ctypes, filecmp, importlib.metadata, json, subprocess, sysconfig, tempfile, traceback"
 
 
 def install() -> None:
@@ -48,7 +49,7 @@ def make_bytecode() -> None:
     BYTECODE.mkdir()
     for python, modules in [
         (str(VENV / "bin/python"), [*USED_BY_MOST_BUILDS, "torch.utils.cpp_extension"]),
-        (sys.executable, ["torch"]),
+        (sys.executable, [USED_BY_THE_CHECK, "torch"]),
     ]:
         for module in modules:  # one that is not there fails, which does no harm
             subprocess.run([python, "-IX", f"pycache_prefix={BYTECODE}", "-c", f"import {module}"], capture_output=True)

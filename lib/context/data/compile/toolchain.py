@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import os
-import re
-import runpy
 import shutil
-import subprocess
 from pathlib import Path
 from typing import Any
 
-from layout import CUIMG, OUT, VENV
+from layout import CUIMG, OUT
 from output import Output, fail
+from stack import installed_torch, toolkit_version
 
 
 def find_toolkit() -> Path:
@@ -27,18 +25,6 @@ def find_toolkit() -> Path:
     os.environ.setdefault("CUDA_PATH", str(home))
     os.environ["PATH"] += f":{home}/bin"
     return home
-
-
-def toolkit_version(home: Path) -> str:
-    banner = subprocess.check_output([str(home / "bin/nvcc"), "--version"], text=True)
-    return str(re.findall(r"release (\d+\.\d+)", banner)[0])
-
-
-def installed_torch() -> dict[str, Any]:
-    """The values of torch/version.py, or none. Importing torch itself would take seconds."""
-    locate = "import importlib.util as u; s = u.find_spec('torch'); print(s and s.origin or '', end='')"
-    origin = subprocess.check_output([str(VENV / "bin/python"), "-c", locate], text=True)
-    return runpy.run_path(str(Path(origin).with_name("version.py"))) if origin else {}
 
 
 def check_torch(home: Path) -> None:

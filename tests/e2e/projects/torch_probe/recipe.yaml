@@ -4,5 +4,4 @@ source: {path: .}
 python: 3.12
 torch: 2.11.0+cu130
 archs: [8.0, 9.0+PTX]
-wheel: {local_version: true, pin_torch: true}
 smoke: {import: [torch_probe], script: smoke.py}

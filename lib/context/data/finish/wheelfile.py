@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import base64
 import csv
+import email
 import hashlib
 import os
 import re
 import shutil
+import sysconfig
 import tempfile
 import time
 import zipfile
 from pathlib import Path
+
+import binaries
 
 EARLIEST_ZIP_DATE = (1980, 1, 1, 0, 0, 0)
 
@@ -48,6 +52,32 @@ class Wheel:
         info = self.dist_info
         found = (file for file in self.root.rglob("*") if file.is_file())
         return sorted(found, key=lambda file: (info in file.parents, file == info / "RECORD", str(file)))
+
+    def binaries(self) -> list[Path]:
+        return list(filter(binaries.is_elf, self.files()))
+
+    def outside_libraries(self) -> list[str]:
+        """Those that its binaries link to, and that it does not hold."""
+        files = self.binaries()
+        return sorted({name for file in files for name in binaries.needed(file)} - {file.name for file in files})
+
+    def installed_folder(self, file: Path) -> str:
+        """Where an installer puts the file, as a path from site-packages."""
+        first, *rest = file.relative_to(self.root).parts
+        if not first.endswith(".data"):
+            return str(file.parent.relative_to(self.root))
+        scheme = sysconfig.get_paths("posix_prefix")
+        return os.path.relpath(os.path.join(scheme.get(rest[0], scheme["include"]), *rest[1:-1]), scheme["platlib"])
+
+    def requirements(self) -> list[str]:
+        return email.message_from_bytes((self.dist_info / "METADATA").read_bytes()).get_all("Requires-Dist", [])
+
+    def add_requirements(self, lines: list[str]) -> None:
+        headers = "".join(f"Requires-Dist: {line}\n" for line in lines)
+        self.edit("METADATA", r"^(Version: [^\n]*\n)", rf"\1{headers}")
+
+    def drop_requirement(self, line: str) -> None:
+        self.edit("METADATA", rf"^Requires-Dist: *{re.escape(line)}\r?\n", "")
 
     def edit(self, name: str, pattern: str, replacement: str, count: int = 1) -> None:
         """Replaces header lines in one of the metadata files."""

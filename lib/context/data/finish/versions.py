@@ -6,6 +6,9 @@ import re
 
 from packaging.version import Version
 
+# Any other local version, such as a commit's, tells builds apart and is kept.
+NAMES_A_STACK = re.compile(r"(cu|cuda|torch|pt)\d")
+
 
 def next_release(version: Version, last_tag: str) -> str:
     """The first that is not out yet, so that the nightly sorts above all that are."""
@@ -21,5 +24,6 @@ def next_release(version: Version, last_tag: str) -> str:
 def version_for_stack(own: str, stack: str, nightly: dict[str, str] | None) -> str:
     version = Version(own)
     if not nightly:
-        return f"{version.public}+{stack}"
+        own_local = f".{version.local}" if version.local and not NAMES_A_STACK.search(version.local) else ""
+        return f"{version.public}+{stack}{own_local}"
     return f"{next_release(version, nightly['tag'])}.dev{nightly['date']}+{stack}.g{nightly['revision']}"

@@ -1,0 +1,26 @@
+#include <fmt/core.h>
+
+#include "data/data.hpp"
+#include "dockerfile/settings.hpp"
+#include "standalone/instructions.hpp"
+#include "standalone/stages.hpp"
+#include "text/text.hpp"
+
+namespace cuimg::standalone {
+
+std::string scripts_stage(const Plan& plan) {
+  auto files = data::under(std::string{compile_scripts} + "layout.py");
+  for (const auto* folder : {finish_scripts, image_scripts}) {
+    std::ranges::copy(data::under(folder), std::back_inserter(files));
+  }
+  std::erase_if(files, [](const data::File& file) { return file.path.ends_with("/compiler.py"); });
+  Run run{.commands = {"mkdir /cuimg"}};
+  for (const auto& file : files) {
+    run.commands.push_back(
+        write_lines(text::split(file.content, "\n"), "/cuimg/" + fs::path{file.path}.filename().string()));
+  }
+  return fmt::format("\n# cuimg's own scripts, which finish the wheel and check it.\nFROM tools{} AS {}\n{}",
+                     plan.suffix, plan.scripts, to_string(run));
+}
+
+}  // namespace cuimg::standalone

@@ -1,0 +1,1 @@
+from ._C import sum_of_squares  # noqa: F401
