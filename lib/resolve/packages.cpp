@@ -218,8 +218,7 @@ void Locker::pin_wheels() {
           [&](const Pins& preferred) { return resolve_for_python({}, preferred, false); });
     });
   }
-  auto& project = m_project =
-      read_requirements(m_workspace.source(m_lock) / m_recipe.source.subdir, m_workspace.store());
+  auto& project = m_project = read_requirements(m_workspace.source(m_lock) / m_recipe.source.subdir);
   if (!m_recipe.build.empty()) {  // a command has no backend to ask
     project.more_build = project.more_build.value_or(Names{});
     project.runtime = project.runtime.value_or(Names{});

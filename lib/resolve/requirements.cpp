@@ -1,44 +1,45 @@
 #include "resolve/requirements.hpp"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
 
 #include <nlohmann/json.hpp>
 
 #include "context/stages.hpp"
-#include "packages/tools.hpp"
+#include "pyproject/requirements.hpp"
 #include "report/error.hpp"
-#include "text/text.hpp"
 
 namespace cuimg {
 namespace {
 
 // The lines go to uv, on the host. One that is an option, a path or a URL would be more than a name on the index.
-std::optional<Requirements> read_list(const nlohmann::json& answer, const char* key) {
-  static const RE2 named{R"([A-Za-z0-9][\w.-]* *(\[[\w., -]*\])? *([<>=!~(;][^@#\\\n]*)?)"};
-  static const RE2 for_extra{R"(;.*\bextra *==)"};
-  if (!answer.contains(key) || answer[key].is_null()) {
+std::optional<Requirements> for_resolver(const std::optional<RequirementList>& list) {
+  if (!list) {
     return std::nullopt;
   }
-  auto requirements = answer[key].get<Requirements>();
-  std::erase_if(requirements, [](const auto& line) { return RE2::PartialMatch(line, for_extra); });
-  for (const auto& line : requirements) {
-    if (!RE2::FullMatch(line, named)) {
+  Requirements lines;
+  for (const auto& requirement : *list) {
+    if (requirement.for_extra) {
+      continue;
+    }
+    if (!requirement.on_index) {
       throw Error{ExitCode::failed, "unresolvable",
-                  fmt::format("the project requires '{}', which is no package of an index", line),
+                  fmt::format("the project requires '{}', which is no package of an index", requirement.text),
                   "publish a wheel of it to your index, and patch the requirement to its name"};
     }
+    lines.push_back(requirement.text);
   }
-  return requirements;
+  return lines;
+}
+
+std::optional<Requirements> read_list(const nlohmann::json& answer, const char* key) {
+  return answer.contains(key) && !answer[key].is_null() ? for_resolver(parse_requirements(answer[key])) : std::nullopt;
 }
 
 }  // namespace
 
-ProjectRequirements read_requirements(const fs::path& project, Store& store) {
-  const auto answer =
-      nlohmann::json::parse(run_resolver(tool_script("lib/resolve/data/requirements.py", {project}, store),
-                                         "reading the project's requirements", "mend its pyproject.toml or setup.cfg"));
-  return {*read_list(answer, "build"), read_list(answer, "more_build"), read_list(answer, "runtime"), answer["files"]};
+ProjectRequirements read_requirements(const fs::path& project) {
+  const auto stated = read_literal_requirements(project);
+  return {*for_resolver(stated.build), for_resolver(stated.more_build), for_resolver(stated.runtime), stated.files};
 }
 
 void ask_backend(ProjectRequirements& requirements, Workspace& workspace, const Lock& lock) {

@@ -19,7 +19,7 @@ struct ProjectRequirements {
 };
 
 // Reads the project's files and runs none of them.
-[[nodiscard]] ProjectRequirements read_requirements(const fs::path& project, Store& store);
+[[nodiscard]] ProjectRequirements read_requirements(const fs::path& project);
 
 // Asks the backend, in a container with the lock's packages and no network. It fills `more_build`, and `runtime` too
 // if the lock already has all of `more_build`.

@@ -19,6 +19,3 @@
 - id: prebuilt-wheel
   meaning: The project's build downloads a prebuilt wheel unless a variable tells it to compile.
   fix: Set that variable in `env`, to exactly the value that the finding gives.
-- id: bad-pyproject
-  meaning: The project's `pyproject.toml` is not valid TOML.
-  fix: Mend the line that the finding names.

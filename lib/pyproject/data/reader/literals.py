@@ -1,25 +1,22 @@
-"""requirements.py PROJECT: what a project's files say that it needs, without running any of them. Runs on the host.
+"""What a project's files state outright. A lock takes no less, and asks the build backend for a list that is None.
 
-Prints JSON. `more_build` and `runtime` are null where only the build backend can tell.
+Locks hold these lists and the digest, so a change in either makes them stale.
 """
 
 from __future__ import annotations
 
 import ast
-import configparser
 import email
 import hashlib
-import json
-import sys
 from pathlib import Path
 from typing import Any
 
-import tomli
+from requirements import describe, lines
+from sources import parse_pyproject, parse_setup_cfg
 
 
-def lines(value: str | list[str]) -> list[str]:
-    found = value.splitlines() if isinstance(value, str) else value
-    return [line for line in (line.partition(" #")[0].strip() for line in found) if line and line[0] != "#"]
+def text_of(file: Path) -> str:
+    return file.read_text(encoding="utf-8-sig") if file.exists() else ""
 
 
 def setup_py_argument(project: Path, name: str) -> list[str] | None:
@@ -39,14 +36,12 @@ def setup_py_argument(project: Path, name: str) -> list[str] | None:
             assignments = (node for node in nodes if isinstance(node, ast.Assign))
             (value,) = (node.value for node in assignments if ast.unparse(node.targets[0]) == variable)
         return lines(ast.literal_eval(value))
-    except (SyntaxError, ValueError):
+    except (SyntaxError, ValueError, TypeError):
         return None
 
 
 def setuptools_option(project: Path, name: str) -> list[str] | None:
-    config = configparser.ConfigParser(interpolation=None)
-    config.read(project / "setup.cfg", encoding="utf-8")
-    in_config = config.get("options", name, fallback="")
+    in_config = parse_setup_cfg(text_of(project / "setup.cfg")).get("options", name, fallback="")
     in_script = setup_py_argument(project, name)
     return None if in_script is None or in_config.startswith("file:") else in_script or lines(in_config)
 
@@ -64,23 +59,18 @@ def runtime_requirements(project: Path, table: dict[str, Any] | None, setuptools
     return sdist_requirements(project) if declared is None else declared
 
 
-def main() -> None:
-    project = Path(sys.argv[1])
-    file = project / "pyproject.toml"
-    pyproject = tomli.loads(file.read_text(encoding="utf-8-sig")) if file.exists() else {}
+def read(project: Path) -> dict[str, Any]:
+    pyproject = parse_pyproject(text_of(project / "pyproject.toml"))
     system = pyproject.get("build-system", {})
     setuptools = system.get("build-backend", "setuptools.build_meta").startswith("setuptools.build_meta")
     patterns = ("pyproject.toml", "setup.py", "setup.cfg", "requirements*.txt", "requirements/*.txt")
     files = [file for pattern in patterns for file in sorted(project.glob(pattern))]
-    answer = {
+    lists = {
         "build": system.get("requires", []),
         "more_build": setuptools_option(project, "setup_requires") if setuptools else None,
         "runtime": runtime_requirements(project, pyproject.get("project"), setuptools),
+    }
+    return {
+        **{key: None if found is None else [describe(line) for line in found] for key, found in lists.items()},
         "files": hashlib.sha256(b"\0".join(file.read_bytes() for file in files)).hexdigest()[:12],
     }
-    print(json.dumps(answer))
-
-
-if __name__ == "__main__":
-    sys.tracebacklimit = 0
-    main()

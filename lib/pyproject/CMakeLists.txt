@@ -1,0 +1,1 @@
+cuimg_library(pyproject cuimg_data cuimg_files cuimg_process nlohmann_json::nlohmann_json)
