@@ -1,1 +1,1 @@
-cuimg_library(check cuimg_base cuimg_files cuimg_recipe re2 tomlplusplus::tomlplusplus yaml-cpp)
+cuimg_library(check cuimg_base cuimg_files cuimg_pyproject cuimg_recipe re2 yaml-cpp)

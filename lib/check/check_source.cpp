@@ -28,6 +28,7 @@ public:
         m_limits{limits_of(m_project, m_includes, recipe)} {}
 
   Findings run(const std::vector<std::string>& installed) && {
+    unread();
     submodules();
     absent_sources();
     late_compile();
@@ -51,6 +52,13 @@ private:
                           .fix = std::move(fix),
                           .file = in_recipe ? m_recipe.file : (root / where.file).lexically_normal(),
                           .line = in_recipe ? m_recipe.line_of("build") : where.line});
+  }
+
+  void unread() {
+    for (const auto& file : m_project.unread()) {
+      add("not-checked", Severity::warning, file, "this file was not checked, since " + file.what,
+          "only a build can try it; if it is written for a newer Python, put that one first on PATH as python3");
+    }
   }
 
   void submodules() {
@@ -80,15 +88,25 @@ private:
     const auto& patterns = source_rules().compiling;
     const auto& tree = m_project.tree();
     const auto& backend = m_project.declared().backend;
+    static const RE2 extension{"(?i)extension$"};
+    const auto& at_build = *patterns.at("at_build");
     if (!m_recipe.build.empty() || (!backend.empty() && !backend.starts_with("setuptools")) ||
-        !m_project.search(*patterns.at("at_build")).empty()) {
+        !m_project.search(at_build).empty() || !m_project.names(at_build).empty() ||
+        !m_project.calls(extension).empty() || !m_project.unread().empty()) {
       return;
     }
+    std::vector<std::string> worth_parsing;
     for (const auto& [name, file] : tree.files()) {
-      const auto source = name.ends_with(".py") && !file.foreign ? tree.read(file) : "";
-      const BuildFile script{.path = file.path, .statements = read_statements(source, Language::python)};
-      if (const auto calls = search(script, *patterns.at("at_run_time")); !calls.empty()) {
-        add("no-gpu-code", Severity::warning, calls.front(),
+      if (name.ends_with(".py") && !file.foreign &&
+          RE2::PartialMatch(tree.read(file), *patterns.at("at_run_time_word"))) {
+        worth_parsing.push_back(file.path);
+      }
+    }
+    for (const auto& script : read_python_scripts(tree.root(), worth_parsing)) {
+      const auto use = std::ranges::find_if(
+          script.names, [&](const Mention& name) { return RE2::PartialMatch(name.what, *patterns.at("at_run_time")); });
+      if (use != script.names.end()) {
+        add("no-gpu-code", Severity::warning, *use,
             "the build seems to compile nothing: the project compiles its CUDA code when it runs, as here",
             "install it with pip, on a host that has the toolkit; or add a patch that gives setup.py an extension");
         return;
@@ -145,9 +163,12 @@ private:
   }
 
   void downloads() {
-    static const RE2 fetch{
-        R"(\b(urlretrieve|urlopen|requests\.get|GIT_REPOSITORY|URL\s+"?https?:|file\s*\(\s*DOWNLOAD|git["', ]+clone|(?:curl|wget)\s))"};
-    auto fetches = m_project.search(fetch);
+    static const RE2 fetch{R"(\b(GIT_REPOSITORY|URL\s+"?https?:|file\s*\(\s*DOWNLOAD|git\s+clone|(?:curl|wget)\s))"};
+    static const RE2 opener{R"(\b(?:urlretrieve|urlopen|requests\.get)$)"};
+    auto fetches = m_project.calls(opener);
+    std::ranges::move(m_project.search(fetch), std::back_inserter(fetches));
+    std::ranges::copy_if(commands_run(m_project), std::back_inserter(fetches),
+                         [](const Mention& command) { return RE2::PartialMatch(command.detail, fetch); });
     std::erase_if(fetches,
                   [](const Mention& found) { return found.file.ends_with(".py") && found.reach < Reach::if_called; });
     if (!fetches.empty() && m_recipe.downloads.empty() && !names_a_wheel(m_project)) {

@@ -121,12 +121,13 @@ private:
 }  // namespace
 
 std::vector<Mention> named_sources(const Project& project) {
-  static const RE2 source{R"(["'\s(}]([\w./-]*\w\.(?:cu|cpp|cc|cxx))\b)"};
+  static const RE2 source{R"((?:^|["'\s(}])([\w./-]*\w\.(?:cu|cpp|cc|cxx))\b)"};
   return project.search(source);
 }
 
 std::vector<Mention> outside_includes(const Project& project) {
-  static const RE2 listing{R"((?i)\b(r?glob(?:_recurse)?|walk|listdir|iterdir)\b\s*[(\w])"};
+  static const RE2 listing{R"(\b(?:[ir]?glob|walk|listdir|iterdir)$)"};
+  static const RE2 cmake_listing{R"((?i)\b(glob(?:_recurse)?)\s+\w)"};
   const auto& tree = project.tree();
   IncludeWalk walk{tree};
   auto sources = named_sources(project);
@@ -135,7 +136,7 @@ std::vector<Mention> outside_includes(const Project& project) {
     walk.visit(resolve(tree, project.folder(), source.what),
                source.reach >= Reach::if_called ? Reach::surely : Reach::maybe);
   }
-  if (!walk.has_begun() || !project.search(listing).empty()) {
+  if (!walk.has_begun() || !project.calls(listing).empty() || !project.search(cmake_listing, Language::cmake).empty()) {
     for (const auto& [name, file] : tree.files()) {
       walk.visit(is_code(name) ? &file : nullptr, Reach::maybe);
     }

@@ -82,7 +82,8 @@ std::string too_new_for_nvcc(int standard, const Stack& stack) {
 // A build of many parts may pin an older standard for those that do not use torch.
 const Mention& pin_for_torch(const Project& project, const std::vector<Mention>& pins) {
   static const RE2 torch{"(?i)(torch)"};
-  const auto mentions = project.search(torch);
+  auto mentions = project.search(torch);
+  std::ranges::move(project.names(torch), std::back_inserter(mentions));
   const auto found = std::ranges::find_if(
       pins, [&](const Mention& pin) { return std::ranges::count(mentions, pin.file, &Mention::file) > 0; });
   return found == pins.end() ? pins.front() : *found;
@@ -90,7 +91,7 @@ const Mention& pin_for_torch(const Project& project, const std::vector<Mention>&
 
 void add_standard_limits(std::vector<Limit>& limits, const Project& project, const std::vector<Mention>& includes,
                          int least) {
-  static const RE2 computed{R"((-std[= ](?:c\+\+)?["'{%$]))"};
+  static const RE2 computed{R"((-std[= ](?:c\+\+)?(?:["'{%$]|$)))"};
   const auto pins = pinned_standards(project);
   const auto* torch = surest_include(includes, *source_rules().strict_headers.at("torch"));
   const auto* cccl = surest_include(includes, *source_rules().strict_headers.at("cccl"));

@@ -17,10 +17,12 @@ public:
   NeedFinder(const Project& project, const Recipe& recipe, const BaseFacts& base,
              const std::vector<std::string>& installed)
       : m_project{project}, m_recipe{recipe}, m_base{base}, m_locked{!installed.empty()} {
-    for (const auto& list : {installed, recipe.system_packages, recipe.pip_packages, project.build_requirements(),
-                             base.packages.value_or(std::vector<std::string>{})}) {
+    for (const auto& list :
+         {installed, recipe.system_packages, recipe.pip_packages, base.packages.value_or(std::vector<std::string>{})}) {
       std::ranges::transform(list, std::inserter(m_packages, m_packages.end()), package_name);
     }
+    std::ranges::transform(project.declared().build_requirements, std::inserter(m_packages, m_packages.end()),
+                           &Requirement::name);
   }
 
   std::vector<Need> run(const std::vector<Mention>& includes) && {
@@ -52,11 +54,11 @@ private:
   [[nodiscard]] bool knows_all(const std::vector<std::string>& named) const { return m_locked || named.empty(); }
 
   [[nodiscard]] bool knows_all_python() const {
-    const auto brings_nothing = [](const std::string& requirement) {
-      return source_rules().present_modules.contains(package_name(requirement));
+    const auto brings_nothing = [](const Requirement& requirement) {
+      return source_rules().present_modules.contains(requirement.name);
     };
     return m_base.packages && knows_all(m_recipe.pip_packages) &&
-           (m_locked || std::ranges::all_of(m_project.build_requirements(), brings_nothing));
+           (m_locked || std::ranges::all_of(m_project.declared().build_requirements, brings_nothing));
   }
 
   [[nodiscard]] bool has_package(const std::string& package, const std::string& also) const {
@@ -66,15 +68,13 @@ private:
   }
 
   [[nodiscard]] bool has_requirement(const std::string& requirement) const {
-    if (!text::contains(requirement, "<")) {
-      return m_packages.contains(package_name(requirement));
+    const auto name = package_name(requirement);
+    if (!m_packages.contains(name) || !text::contains(requirement, "<")) {
+      return m_packages.contains(name);
     }
-    const auto caps = [&](const std::string& other) {
-      return package_name(other) == package_name(requirement) &&
-             (text::contains(other, "<") || text::contains(other, "=="));
-    };
-    return std::ranges::any_of(m_recipe.pip_packages, caps) ||
-           std::ranges::any_of(m_project.build_requirements(), caps);
+    auto lines = m_recipe.pip_packages;
+    std::ranges::transform(m_project.declared().build_requirements, std::back_inserter(lines), &Requirement::text);
+    return keeps_within(lines, requirement);
   }
 
   void imports() {
@@ -100,7 +100,8 @@ private:
   // Under a condition, torch serves some option of the build, unless the build compiles with torch's helpers.
   [[nodiscard]] bool is_optional_torch(const Mention& import) const {
     static const RE2 helpers{R"(\b(cpp_extension|cmake_prefix_path)\b)"};
-    return import.reach < Reach::if_called && m_project.search(helpers, Language::python).empty();
+    return import.reach < Reach::if_called && m_project.names(helpers).empty() &&
+           m_project.search(helpers, Language::python).empty();
   }
 
   // A script may put any folder of the source on its path.
@@ -125,9 +126,7 @@ private:
   }
 
   void tools() {
-    static const RE2 python{
-        R"((?:\b(?:check_call|check_output|run|call|Popen|system|spawn)\(\s*[\[(]?\s*f?)["']([\w-]+)["' ])"};
-    static const RE2 looked_for{R"(\b(?:which|find_executable)\(\s*["']([\w-]+)["'])"};
+    static const RE2 looked_for{R"(\b(?:which|find_executable)$)"};
     static const RE2 shell{R"((?:^|[;&|(]|\bthen\b|\bdo\b)\s*([\w-]+)(?:\s|$))"};
     static const RE2 cmake{R"((?is)\bCOMMAND\s+([\w-]+)\s)"};
     static const RE2 program{R"((?i)^\s*find_program\s*\(\s*\w+\s+(?:NAMES\s+)?"?([\w-]+)[^)]*\bREQUIRED\b)"};
@@ -144,8 +143,13 @@ private:
     if (m_project.cmake()) {
       tool("cmake", *m_project.cmake());
     }
-    each(python, Language::python, Reach::surely);
-    each(looked_for, Language::python, Reach::maybe);
+    for (const auto& command : commands_run(m_project)) {
+      tool(command.detail.substr(0, command.detail.find(' ')), command);
+    }
+    for (auto& call : m_project.calls(looked_for)) {
+      call.reach = Reach::maybe;
+      tool(call.detail, call);
+    }
     each(shell, Language::shell, Reach::surely);
     each(cmake, Language::cmake, Reach::maybe);
     each(program, Language::cmake, Reach::surely);
@@ -171,14 +175,17 @@ private:
     static const RE2 too_old{R"((?i)^\s*cmake_minimum_required\s*\(\s*VERSION\s+"?(2\.\d+|3\.[0-4])(?:\.\d+)*["\s)])"};
     const std::string variable = "CMAKE_POLICY_VERSION_MINIMUM";
     const auto sets_it = [&](const auto& entry) { return text::contains(entry.first + entry.second, variable); };
-    if (!m_base.packages || has_requirement("cmake<4") || std::ranges::count(m_recipe.system_packages, "cmake") > 0 ||
+    if (!m_base.packages || std::ranges::count(m_recipe.system_packages, "cmake") > 0 ||
         std::ranges::any_of(m_recipe.env, sets_it) || text::contains(m_recipe.build, variable)) {
       return;
     }
     for (const auto& file : m_project.build_files()) {
-      for (const auto& found : search(file, too_old)) {
-        add({Kind::env, variable, "3.5", "cmake-too-new", "CMake 4 refuses a project that asks for " + found.what,
-             found});
+      if (const auto found = search(file, too_old); !found.empty()) {
+        if (!has_requirement("cmake<4")) {
+          add({Kind::env, variable, "3.5", "cmake-too-new",
+               "CMake 4 refuses a project that asks for " + found.front().what, found.front()});
+        }
+        return;
       }
     }
   }
@@ -195,6 +202,11 @@ private:
 
 std::string package_name(const std::string& requirement) {
   return normalize_project_name(requirement.substr(0, requirement.find_first_of("<>=!~[(;@: ")));
+}
+
+std::vector<Mention> commands_run(const Project& project) {
+  static const RE2 runner{R"(\b(?:check_call|check_output|run|call|Popen|system|spawn)$)"};
+  return project.calls(runner);
 }
 
 std::string requirement_for(const std::string& module, const BaseFacts& base) {

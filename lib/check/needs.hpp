@@ -22,8 +22,11 @@ struct Need {
   bool certain = false;  // the build fails without it
 };
 
-// The package of a requirement such as "Foo_Bar[extra]>=1" or "g++-12=12.2", spelled one way.
+// The package of a line of the recipe or of a table, such as "Foo_Bar[extra]>=1" or "g++-12=12.2", spelled one way.
 [[nodiscard]] std::string package_name(const std::string& requirement);
+
+// The calls with which the build's Python runs a program. `detail` is the command.
+[[nodiscard]] std::vector<Mention> commands_run(const Project& project);
 
 // The requirement that brings a top-level module, on this base. Empty for a module that the table lacks.
 [[nodiscard]] std::string requirement_for(const std::string& module, const BaseFacts& base);

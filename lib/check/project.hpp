@@ -9,14 +9,6 @@
 
 namespace cuimg {
 
-// What pyproject.toml says.
-struct Declared {
-  std::string name;
-  std::string requires_python;
-  std::optional<std::vector<std::string>> dependencies;  // none without [project], or if they are dynamic
-  std::string backend;
-};
-
 // What can be read of a project's build without running it.
 class Project {
 public:
@@ -31,14 +23,11 @@ public:
 
   [[nodiscard]] const Declared& declared() const { return m_declared; }
 
-  // pyproject.toml's build-system.requires, and setup.py's setup_requires.
-  [[nodiscard]] const std::vector<std::string>& build_requirements() const { return m_build_requirements; }
-
-  // The strings of a list that setup() is given, such as install_requires.
-  [[nodiscard]] std::vector<std::string> setup_list(const std::string& argument) const;
+  // The files that could not be parsed, or are past a limit. `what` says why.
+  [[nodiscard]] std::vector<Mention> unread() const;
 
   // The top-level modules that the build's Python imports from outside the source.
-  [[nodiscard]] const std::vector<Mention>& imports() const { return m_scripts.imports(); }
+  [[nodiscard]] const std::vector<Mention>& imports() const { return m_imports; }
 
   // Where a script of the build runs CMake. A backend that does so asks for it by itself.
   [[nodiscard]] const std::optional<Mention>& cmake() const { return m_cmake; }
@@ -46,15 +35,19 @@ public:
   // Each match in the project's own build files. The pattern's one or two groups are `what` and `detail`.
   [[nodiscard]] std::vector<Mention> search(const re2::RE2& pattern, std::optional<Language> language = {}) const;
 
+  // Of the project's own Python, the calls and the names in which the pattern is found. See PythonScript.
+  [[nodiscard]] std::vector<Mention> calls(const re2::RE2& function) const;
+  [[nodiscard]] std::vector<Mention> names(const re2::RE2& pattern) const;
+
 private:
-  void read_pyproject();
+  [[nodiscard]] std::vector<Mention> select(std::vector<Mention> PythonScript::*kind, const re2::RE2& pattern) const;
   void look_for_cmake();
 
   SourceTree m_tree;
   std::filesystem::path m_folder;
   Scripts m_scripts;
   Declared m_declared;
-  std::vector<std::string> m_build_requirements;
+  std::vector<Mention> m_imports;
   std::optional<Mention> m_cmake;
 };
 

@@ -6,6 +6,7 @@
 
 #include "check/source_tree.hpp"
 #include "check/statements.hpp"
+#include "pyproject/project.hpp"
 
 namespace re2 {
 class RE2;
@@ -13,57 +14,45 @@ class RE2;
 
 namespace cuimg {
 
-// Something found in the source, and where.
-struct Mention {
-  std::string what;
-  std::string detail;
-  std::string file;  // from the source's root; empty for the recipe's `build`
-  int line = 0;
-  Reach reach = Reach::surely;
-};
-
 // A script that is run.
 struct BuildFile {
   std::string path;
   Language language = Language::python;
   bool foreign = false;
-  std::vector<Statement> statements;  // each with the reach that the file itself has, at most
+  std::vector<Statement> statements;  // each with the reach that the file itself has, at most. Of Python, its strings
+  PythonScript python;                // empty for the other languages
 };
 
-// Each match in a script. The pattern's one or two groups are `what` and `detail`.
+// Each match in a script's statements. The pattern's one or two groups are `what` and `detail`.
 [[nodiscard]] std::vector<Mention> search(const BuildFile& file, const re2::RE2& pattern);
+
+// The words of a shell command that end in `extension`.
+[[nodiscard]] std::vector<std::string> scripts_in(const std::string& command, std::string_view extension);
 
 // Some scripts of a tree, and all that they lead to.
 class Scripts {
 public:
-  // Commands run in `folder`, and Python looks for modules there.
-  Scripts(const SourceTree& tree, std::filesystem::path folder) : m_tree{&tree}, m_folder{std::move(folder)} {}
+  explicit Scripts(const SourceTree& tree) : m_tree{&tree} {}
 
-  void add_command(const std::string& command);
+  // With the shell scripts that it runs from `folder`.
+  void add_command(const std::string& command, const std::filesystem::path& folder);
 
-  // Whether the tree has the file.
-  bool add_file(const std::filesystem::path& path, Language language, Reach reach);
+  void add_python(PythonScript script);
 
-  // Whether the module is below `folder`. Each package on the way to it is run too.
-  bool add_module(const std::filesystem::path& folder, const std::string& module, Reach reach);
-
-  // Adds what the scripts import or include, to any depth.
-  void follow();
+  // With what it includes, to any depth. Whether the tree has the file.
+  bool add_cmake(const std::filesystem::path& path, Reach reach);
 
   [[nodiscard]] const std::vector<BuildFile>& files() const { return m_files; }
 
-  // The top-level modules that they import from outside the folder.
-  [[nodiscard]] const std::vector<Mention>& imports() const { return m_imports; }
+  // The first of the project's own files that is past a limit.
+  [[nodiscard]] const std::vector<Mention>& unread() const { return m_unread; }
 
 private:
-  void follow_python(const BuildFile& file);
-  void follow_cmake(const BuildFile& file);
+  void add_file(const std::filesystem::path& path, Language language, Reach reach);
 
   const SourceTree* m_tree;
-  std::filesystem::path m_folder;
   std::vector<BuildFile> m_files;
-  std::size_t m_followed = 0;
-  std::vector<Mention> m_imports;
+  std::vector<Mention> m_unread;
 };
 
 }  // namespace cuimg

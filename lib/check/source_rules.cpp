@@ -33,9 +33,6 @@ SourceRules read_rules() {
                     .switches = compile_each(root["switches"]),
                     .present_modules = {present.begin(), present.end()},
                     .module_requirements = modules["requirements"].as<std::map<std::string, std::string>>()};
-  for (const auto& row : root["conditions"]) {
-    rules.conditions.push_back({compile(row["pattern"]), row["value"].as<bool>()});
-  }
   for (const auto& row : root["versioned_headers"]) {
     rules.versioned_headers.push_back(
         {compile(row["pattern"]), row["of"].Scalar() == "torch", parse_version(optional_text(row["from"])),

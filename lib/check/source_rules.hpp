@@ -17,11 +17,6 @@ namespace cuimg {
 struct SourceRules {
   using Pattern = std::unique_ptr<RE2>;
 
-  struct Condition {
-    Pattern pattern;
-    bool value = false;
-  };
-
   struct VersionedHeader {
     Pattern pattern;
     bool of_torch = false;
@@ -45,7 +40,6 @@ struct SourceRules {
   };
 
   std::set<std::string> foreign_folders;
-  std::vector<Condition> conditions;
   std::vector<VersionedHeader> versioned_headers;
   std::map<std::string, Pattern> compiling;
   std::map<std::string, Pattern> strict_headers;

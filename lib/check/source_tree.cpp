@@ -66,10 +66,11 @@ bool SourceTree::has_own_file(std::string_view extension) const {
       m_files, [&](const auto& entry) { return !entry.second.foreign && entry.first.ends_with(extension); });
 }
 
+bool SourceTree::is_too_large(const File& file) const { return fs::file_size(m_root / file.path) > largest_read; }
+
 std::string SourceTree::read(const File& file) const {
-  const auto path = m_root / file.path;
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  auto content = fs::file_size(path) > largest_read ? "" : read_file(path);
+  auto content = is_too_large(file) ? "" : read_file(m_root / file.path);
   content.erase(0, content.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
   return content;
 }

@@ -33,6 +33,8 @@ public:
   // Empty for a file too large to have been written by hand.
   [[nodiscard]] std::string read(const File& file) const;
 
+  [[nodiscard]] bool is_too_large(const File& file) const;
+
 private:
   void add_folder(const std::string& prefix, const std::string& project, bool foreign);
 

@@ -18,33 +18,59 @@ bool is_downloaded(const std::string& path, const std::vector<DownloadSpec>& dow
   });
 }
 
-// A bare word is prose in Python, and a target in CMake.
-std::string as_path_in(Language language, const std::string& name) {
-  const auto in_a_path = fmt::format(R"(/{0}["'/\s)]|(?:^|["'\s(]){0}/)", RE2::QuoteMeta(name));
-  const auto* alone = language == Language::python  ? R"(["']{}["'])"
-                      : language == Language::cmake ? R"((?i:add_subdirectory)\s*\(\s*"?{}["\s)])"
-                                                    : R"((?:^|["'\s(]){}["'\s)])";
-  return fmt::format("({}|{})", in_a_path, fmt::format(fmt::runtime(alone), RE2::QuoteMeta(name)));
+// Matches the paths, as a script in one of `folders` spells them, that may lead into the submodule: those with all of
+// its path, and those with the end of it after such a folder or a part that is not known. "test/onnx" is neither.
+std::string paths_into(const std::string& submodule, const std::vector<fs::path>& folders) {
+  auto pattern = "(?:^|/)" + RE2::QuoteMeta(submodule);
+  for (auto slash = submodule.find('/'); slash != std::string::npos; slash = submodule.find('/', slash + 1)) {
+    const bool starts_here = std::ranges::any_of(folders, [&](const fs::path& folder) {
+      return (folder / "").lexically_normal() == submodule.substr(0, slash + 1);
+    });
+    pattern += fmt::format(R"(|(?:[}}$%][^/]*/|\./|^/{}){})", starts_here ? "|^" : "",
+                           RE2::QuoteMeta(submodule.substr(slash + 1)));
+  }
+  return "(?:" + pattern + ")(?:/|$)";
 }
 
-bool names_folder(const BuildFile& file, const std::string& name, const SourceTree& tree) {
-  const RE2 path{as_path_in(file.language, name)};
-  const auto mentions = search(file, path);
-  if (file.language == Language::cmake && !mentions.empty()) {
-    // A file that is only likely to be read still has conditions of its own.
-    const BuildFile by_itself{.statements = read_statements(tree.read(*tree.find(file.path)), Language::cmake)};
-    return std::ranges::count(search(by_itself, path), Reach::surely, &Mention::reach) > 0;
+// The words of a file that may be paths and hold `name`. A bare word is prose in Python, and a target in CMake.
+std::vector<Mention> paths_with(const std::string& name, const BuildFile& file, const SourceTree& tree) {
+  const RE2 word{fmt::format(R"(((?i:add_subdirectory\s*\(\s*"?)?)(?:-[IL])?([^\s"'()=;,]*{}[^\s"'();,]*))",
+                             RE2::QuoteMeta(name))};
+  if (file.language == Language::cmake && search(file, word).empty()) {
+    return {};
   }
-  return std::ranges::any_of(mentions, [&](const Mention& mention) {
-    return mention.reach >= Reach::if_called || file.language == Language::shell;
-  });
+  // A CMake file that is only likely to be read still has conditions of its own.
+  BuildFile words{.statements = file.language == Language::cmake
+                                    ? read_statements(tree.read(*tree.find(file.path)), Language::cmake)
+                                    : file.statements};
+  if (file.language == Language::python) {
+    std::erase_if(words.statements, [&](const Statement& string) { return string.text != name; });
+    for (const auto& path : file.python.paths) {
+      words.statements.push_back({path.what, path.line, path.reach});
+    }
+  }
+  std::vector<Mention> paths;
+  for (const auto& statement : words.statements) {
+    re2::StringPiece rest{statement.text};
+    for (std::string adds, path; RE2::FindAndConsume(&rest, word, &adds, &path);) {
+      if (text::contains(path, "/") || !adds.empty() || statement.text == name || file.language == Language::shell) {
+        paths.push_back({.what = path, .reach = statement.reach});
+      }
+    }
+  }
+  return paths;
 }
 
 bool is_used(const std::string& submodule, const Project& project, const std::vector<Mention>& includes) {
   const std::string name = fs::path{submodule}.filename();
-  return std::ranges::any_of(
-             project.build_files(),
-             [&](const BuildFile& file) { return !file.foreign && names_folder(file, name, project.tree()); }) ||
+  const auto names_it = [&](const BuildFile& file) {
+    const auto paths = file.foreign ? std::vector<Mention>{} : paths_with(name, file, project.tree());
+    return std::ranges::any_of(paths, [&](const Mention& path) {
+      return (path.reach >= Reach::if_called || file.language == Language::shell) &&
+             RE2::PartialMatch(path.what, paths_into(submodule, {project.folder(), fs::path{file.path}.parent_path()}));
+    });
+  };
+  return std::ranges::any_of(project.build_files(), names_it) ||
          std::ranges::any_of(includes, [&](const Mention& include) {
            return include.reach == Reach::surely && text::contains("/" + include.what, "/" + name + "/");
          });
@@ -68,7 +94,7 @@ std::vector<EmptySubmodule> empty_submodules(const Project& project, const std::
       if ((exists && !fs::is_empty(tree.root() / path)) || is_downloaded(path, downloads)) {
         continue;
       }
-      if (const bool used = is_used(path, project, includes); used || exists) {
+      if (const bool used = is_used(path, project, includes); used || (exists && downloads.empty())) {
         found.push_back({path, listed, used});
       }
     }

@@ -19,19 +19,21 @@ std::string value_in(const Recipe& recipe, const std::string& variable) {
 }
 
 std::vector<Need> unset_variables(const Project& project, const Recipe& recipe) {
-  static const RE2 read{
-      R"((?:environ\.get\(|getenv\(|environ\[)\s*["'](\w+)["'](\s*(?:,[^()]*)?[)\]](?:\s*[=!]=\s*["']\w+)?))"};
-  static const RE2 on_by_default{R"((?i)^\s*,\s*["']?(?:1|true|on|yes|auto)\b)"};
-  static const RE2 compared{R"([=!]=\s*["'](\w+))"};
-  static const RE2 off{R"((?i)0|false|off|no)"};
+  static const RE2 on{R"((?i)1|true|on|yes|auto)"};
+  static const RE2 off{R"((?i)|0|false|off|no)"};
   const bool fetches_wheel = names_a_wheel(project);
+  std::vector<VariableRead> reads;
+  for (const auto& file : project.build_files()) {
+    if (!file.foreign) {
+      reads.insert(reads.end(), file.python.variables.begin(), file.python.variables.end());
+    }
+  }
   std::vector<Need> needs;
-  for (const auto& variable : project.search(read, Language::python)) {
-    std::string wanted;
-    const bool exact = RE2::PartialMatch(variable.detail, compared, &wanted) && !RE2::FullMatch(wanted, off);
+  for (const auto& [variable, fallback, wanted] : reads) {
+    const bool exact = !RE2::FullMatch(wanted, off);
     const auto& name = variable.what;
     const bool is_set = exact ? value_in(recipe, name) == wanted : !value_in(recipe, name).empty();
-    if (is_set || RE2::PartialMatch(variable.detail, on_by_default)) {
+    if (is_set || RE2::FullMatch(fallback, on)) {
       continue;
     }
     if (fetches_wheel && is_switch(name, "compile")) {
@@ -52,7 +54,8 @@ std::optional<Need> unset_cmake_option(const Project& project, const Recipe& rec
   const auto given = arguments + value_in(recipe, "SKBUILD_CMAKE_ARGS") + value_in(recipe, "SKBUILD_CMAKE_DEFINE");
   for (const auto& file : project.build_files()) {
     for (const auto& found : file.foreign && !is_binding ? std::vector<Mention>{} : search(file, option)) {
-      const RE2 set_elsewhere{R"((?i)(-D|set\s*\(\s*))" + found.what + R"((?::BOOL)?[=\s]+(?:ON|1|TRUE|YES|["'{$]))"};
+      const RE2 set_elsewhere{R"((?i)(-D|set\s*\(\s*))" + found.what +
+                              R"((?::BOOL)?[=\s]+(?:ON|1|TRUE|YES|["'{$%]|$))"};
       if (is_switch(found.what, "cuda_option") && project.search(set_elsewhere).empty() &&
           !text::contains(given, found.what)) {
         return Need{Need::Kind::env, "CMAKE_ARGS", std::string{text::trim(arguments + " -D" + found.what + "=ON")},
@@ -66,7 +69,7 @@ std::optional<Need> unset_cmake_option(const Project& project, const Recipe& rec
 }  // namespace
 
 bool names_a_wheel(const Project& project) {
-  static const RE2 wheel{R"((\.whl)["'])"};
+  static const RE2 wheel{R"((\.whl)$)"};
   return !project.search(wheel, Language::python).empty();
 }
 

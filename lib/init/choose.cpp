@@ -8,7 +8,6 @@
 #include "check/judge.hpp"
 #include "cuda/compatibility.hpp"
 #include "data/data.hpp"
-#include "init/bounds.hpp"
 
 namespace cuimg {
 namespace {
@@ -33,40 +32,85 @@ int distance(const std::string& version, Version preferred) {
   return std::abs(place(parse_version(version).value_or(preferred)) - place(preferred));
 }
 
-// The last patch of a release that the project allows, else its last.
-std::string last_allowed_patch(const TorchRelease& release, const std::string& bounds) {
+// Newest first.
+std::vector<std::string> patches_of(const TorchRelease& release) {
+  std::vector<std::string> versions;
   for (int patch = std::stoi(release.latest.substr(release.latest.rfind('.') + 1)); patch >= 0; --patch) {
-    if (auto version = to_string(release.version) + "." + std::to_string(patch); is_within(version, bounds)) {
-      return version;
-    }
+    versions.push_back(to_string(release.version) + "." + std::to_string(patch));
   }
-  return release.latest;
+  return versions;
 }
 
-std::vector<std::string> torch_builds(const std::string& bounds) {
+// Which Pythons and torches a project allows together.
+class Bounds {
+public:
+  // `others` are torches to judge besides those of the tables.
+  Bounds(const Declared& declared, std::vector<std::string> others, const Platform& platform) {
+    std::vector<std::string> lines;
+    for (const auto& list : {declared.build_requirements, declared.requirements}) {
+      for (const auto& requirement : list) {
+        if (requirement.certain) {
+          lines.push_back(requirement.text);
+        }
+      }
+    }
+    std::ranges::transform(others, others.begin(), release_of);
+    for (const auto& release : torch_releases()) {
+      std::ranges::move(patches_of(release), std::back_inserter(others));
+    }
+    m_torches = allowed_versions(lines, declared.requires_python, "torch", others, platform.machine);
+  }
+
+  [[nodiscard]] bool has_python(const std::string& python) const { return m_torches.contains(python); }
+
+  // With a Python that is not known, or not allowed, any will do.
+  [[nodiscard]] bool has_torch(const std::string& torch, const std::string& python) const {
+    const auto version = parse_version(python);
+    const auto minor = version ? to_string(*version) : "";
+    return torch.empty() || std::ranges::any_of(m_torches, [&](const auto& entry) {
+             return (entry.first == minor || !has_python(minor)) && entry.second.contains(release_of(torch));
+           });
+  }
+
+private:
+  static std::string release_of(const std::string& torch) { return torch.substr(0, torch.find('+')); }
+
+  std::map<std::string, std::set<std::string>> m_torches;  // by Python
+};
+
+// The last patch of a release that the project allows, else its last.
+std::string last_allowed_patch(const TorchRelease& release, const Bounds& bounds, const std::string& python) {
+  const auto patches = patches_of(release);
+  const auto found = std::ranges::find_if(patches, [&](const auto& patch) { return bounds.has_torch(patch, python); });
+  return found == patches.end() ? release.latest : *found;
+}
+
+std::vector<std::string> torch_builds(const Bounds& bounds, const std::string& python) {
   std::vector<std::string> builds;
   for (const auto& release : torch_releases()) {
     for (const auto& flavour : release.flavours) {
-      builds.push_back(last_allowed_patch(release, bounds) + "+" + flavour);
+      builds.push_back(last_allowed_patch(release, bounds, python) + "+" + flavour);
     }
   }
   return builds;
 }
 
 // The base's own Python if torch and the project allow it, else the nearest that they do.
-std::string choose_python(const Stack& stack, const std::string& bounds) {
+std::string choose_python(const Stack& stack, const Bounds& bounds) {
   if (stack.keeps_base_torch()) {
     return "";
   }
   const auto* release = find_torch_release(stack.torch);
   const auto newest = (release != nullptr ? *release : torch_releases().back()).newest_python;
   const auto own = parse_version(stack.base.python).value_or(torch_releases().back().oldest_python);
+  const auto drawback = [&](const std::string& name) {
+    return std::pair{!bounds.has_torch(stack.torch_version(), name), distance(name, own)};
+  };
   std::string best;
   for (auto python = (release != nullptr ? *release : torch_releases().front()).oldest_python; python <= newest;
        ++python.minor) {
     const auto name = to_string(python);
-    // A minor stands for its last patch, which is above any lower bound within it.
-    if (is_within(name + ".99", bounds) && (best.empty() || distance(name, own) <= distance(best, own))) {
+    if (bounds.has_python(name) && (best.empty() || drawback(name) <= drawback(best))) {
       best = name;
     }
   }
@@ -94,15 +138,15 @@ struct Drawbacks {
   auto operator<=>(const Drawbacks&) const = default;
 };
 
-Drawbacks drawbacks_of(const Stack& stack, const Metadata& metadata, const std::vector<Limit>& limits,
+Drawbacks drawbacks_of(const Stack& stack, const Bounds& bounds, const std::vector<Limit>& limits,
                        const Defaults& defaults) {
   const auto problems = judge(stack);
   const auto breaches = [&](bool certain) {
     return std::ranges::count_if(
         limits, [&](const Limit& limit) { return limit.certain == certain && !limit.breach(stack).empty(); });
   };
-  const auto& torch = stack.torch_version();
-  const bool unwanted_torch = !torch.empty() && !is_within(torch.substr(0, torch.find('+')), metadata.torch);
+  const bool unwanted_torch =
+      !bounds.has_torch(stack.torch_version(), stack.python.empty() ? stack.base.python : stack.python);
   const bool no_python = stack.python.empty() && !stack.keeps_base_torch();
   return {.errors = std::ranges::count(problems, Severity::error, &Problem::severity),
           .sure_breaches = breaches(true) + int{unwanted_torch} + int{no_python},
@@ -116,19 +160,22 @@ Drawbacks drawbacks_of(const Stack& stack, const Metadata& metadata, const std::
 
 }  // namespace
 
-Stack choose_stack(const Recipe& given, bool needs_torch, const Metadata& metadata, const std::vector<Limit>& limits) {
+Stack choose_stack(const Recipe& given, bool needs_torch, const Declared& declared, const std::vector<Limit>& limits) {
   const auto defaults = read_defaults();
   const auto bases = given.base.empty() ? known_bases() : std::vector{base_facts(given.base)};
+  std::vector others{given.torch};
+  std::ranges::transform(bases, std::back_inserter(others), &BaseFacts::torch);
+  const Bounds bounds{declared, others, given.platform};
   const auto torches = !given.torch.empty() || !needs_torch ? std::vector{given.torch}
-                       : bases.front().torch.empty()        ? torch_builds(metadata.torch)
+                       : bases.front().torch.empty()        ? torch_builds(bounds, given.python)
                                                             : std::vector<std::string>{"base"};
   std::optional<std::pair<Drawbacks, Stack>> best;
   for (const auto& base : bases) {
     for (const auto& torch : torches) {
       Stack stack{.base = base, .torch = torch};
-      stack.python = given.python.empty() ? choose_python(stack, metadata.python) : given.python;
+      stack.python = given.python.empty() ? choose_python(stack, bounds) : given.python;
       stack.archs = given.archs.empty() ? choose_archs(stack, defaults) : given.archs;
-      if (const auto drawbacks = drawbacks_of(stack, metadata, limits, defaults); !best || drawbacks < best->first) {
+      if (const auto drawbacks = drawbacks_of(stack, bounds, limits, defaults); !best || drawbacks < best->first) {
         best = {drawbacks, std::move(stack)};
       }
     }

@@ -11,6 +11,7 @@
 #include "files/files.hpp"
 #include "init/choose.hpp"
 #include "init/loading.hpp"
+#include "init/modules.hpp"
 #include "report/error.hpp"
 #include "text/redact.hpp"
 #include "text/text.hpp"
@@ -40,20 +41,20 @@ std::string cited(const std::string& reason, const Mention& where) {
   return fmt::format("{} ({}:{})", reason, where.file, where.line);
 }
 
-std::string name_for(const Metadata& metadata, const SourceSpec& source) {
+std::string name_for(const Declared& declared, const SourceSpec& source) {
   static const RE2 name{R"(([A-Za-z0-9](?:[\w.-]{0,60}?[A-Za-z0-9])??)(?:\.git|\.tar\.\w+|\.zip)?[^A-Za-z0-9]*$)"};
   std::string found = "extension";
-  RE2::PartialMatch(metadata.name.empty() ? source.location + "/" + source.subdir : metadata.name, name, &found);
+  RE2::PartialMatch(declared.name.empty() ? source.location + "/" + source.subdir : declared.name, name, &found);
   return text::replace_all(text::lower(found), "_", "-");
 }
 
-std::string source_lines(const Recipe& given, const Metadata& metadata) {
+std::string source_lines(const Recipe& given, const Declared& declared) {
   const auto& source = given.source;
   auto location = text::without_credentials(source.location);
   if (source.kind == Kind::path) {
     location = fs::proximate(source.location, fs::absolute(given.file).parent_path());
-  } else if (source.kind == Kind::pypi && !text::contains(location, "==") && !metadata.version.empty()) {
-    location += "==" + metadata.version;
+  } else if (source.kind == Kind::pypi && !text::contains(location, "==") && !declared.version.empty()) {
+    location += "==" + declared.version;
   }
   const auto* key = source.kind == Kind::path   ? "path"
                     : source.kind == Kind::git  ? "git"
@@ -128,12 +129,10 @@ void require_build_system(const Project& project) {
 
 bool needs_torch(const Project& project, const std::vector<Mention>& includes, const std::vector<Mention>& loaded) {
   static const RE2 header{"(?:torch|ATen|c10)/.*"};
-  static const RE2 requirement{R"((?i)torch\s*(?:[<>=!~;].*)?)"};
   return std::ranges::count(project.imports(), "torch", &Mention::what) > 0 ||
          std::ranges::count(loaded, "torch", &Mention::what) > 0 ||
          std::ranges::any_of(includes, [](const Mention& include) { return RE2::FullMatch(include.what, header); }) ||
-         std::ranges::any_of(project.build_requirements(),
-                             [](const auto& line) { return RE2::FullMatch(line, requirement); });
+         std::ranges::count(project.declared().build_requirements, "torch", &Requirement::name) > 0;
 }
 
 }  // namespace
@@ -142,25 +141,26 @@ std::string draft_recipe(const Recipe& given, const fs::path& root) {
   const Project project{root, given.source.subdir, ""};
   require_build_system(project);
   const auto includes = outside_includes(project);
-  const auto metadata = read_metadata(project);
-  const auto loaded = imports_on_loading(project, metadata);
-  const auto stack = choose_stack(given, needs_torch(project, includes, loaded), metadata,
+  const auto& declared = project.declared();
+  const auto modules = modules_of(project);
+  const auto loaded = imports_on_loading(project, modules);
+  const auto stack = choose_stack(given, needs_torch(project, includes, loaded), declared,
                                   limits_of(project, includes, {.cxx_standard = harmless_standard}));
   auto needs = unmet_needs(project, includes, {.torch = stack.torch}, stack.base, {});
-  for (auto& need : undeclared_requirements(loaded, metadata, stack.base)) {
+  for (auto& need : undeclared_requirements(loaded, declared, stack.base)) {
     if (std::ranges::count(needs, need.name, &Need::name) == 0) {
       needs.push_back(std::move(need));
     }
   }
   const auto packages =
       need_lines(needs, Need::Kind::system, "  system:") + need_lines(needs, Need::Kind::pip, "  pip:");
-  return line("name: " + scalar(name_for(metadata, given.source))) +
+  return line("name: " + scalar(name_for(declared, given.source))) +
          line("base: " + scalar(stack.base.name), stack.base.cuda.empty() ? "" : "CUDA " + stack.base.cuda) +
-         source_lines(given, metadata) + stack_lines(stack, given) + standard_line(project, includes, stack) +
+         source_lines(given, declared) + stack_lines(stack, given) + standard_line(project, includes, stack) +
          (packages.empty() ? "" : "packages:\n" + packages) + need_lines(needs, Need::Kind::env, "env:") +
-         (metadata.modules.empty() ? ""
-                                   : "smoke:\n" + line("  import: [" + text::join(metadata.modules, ", ") + "]",
-                                                       "tried in the build, with no GPU"));
+         (modules.empty()
+              ? ""
+              : "smoke:\n" + line("  import: [" + text::join(modules, ", ") + "]", "tried in the build, with no GPU"));
 }
 
 }  // namespace cuimg

@@ -138,6 +138,42 @@ TEST_CASE_METHOD(Source, "a submodule's name in a sentence is no use of it") {
   CHECK(verdict() == Names{"error missing-submodule .gitmodules:2"});
 }
 
+TEST_CASE_METHOD(Source, "another folder of a submodule's name is no use of it, nor is an optional step") {
+  write(".gitmodules", "[submodule \"a\"]\n\tpath = extern/tiles\n");
+  fs::create_directories(folder / "extern/tiles");
+  set_up(
+      "flags = ['tiles', '/data/tiles', 'tiles/a.h', os.path.join(root, 'test', 'tiles')]\n"
+      "def test():\n  return root / 'extern' / 'tiles'\nif testing:\n  test()");
+  CHECK(verdict() == Names{"warning missing-submodule .gitmodules:2"});
+  recipe.downloads = {{.to = "deps/tiles", .unpack = true}};
+  CHECK(verdict().empty());
+  set_up("flags = [f'-I{vendored}/tiles/include']");
+  CHECK(verdict() == Names{"error missing-submodule .gitmodules:2"});
+}
+
+TEST_CASE_METHOD(Source, "a condition's brackets count, so no module of another platform is asked for") {
+  set_up("if sys.platform == 'win32' and (debug or WITH_CUDA):\n  import win32api");
+  CHECK(verdict().empty());
+}
+
+TEST_CASE_METHOD(Source, "a file that cannot be parsed is not checked") {
+  set_up("print 'building'");
+  write("setup.cfg", "no section");
+  CHECK(verdict() == Names{"warning not-checked setup.py:3", "warning not-checked setup.cfg:1"});
+}
+
+TEST_CASE_METHOD(Source, "a build file past a limit is not checked") {
+  recipe.build = "sh build.sh";
+  write("build.sh", std::string(3 << 20, '#'));
+  CHECK(verdict() == Names{"warning not-checked build.sh:1"});
+  recipe.build.clear();
+  set_up("import part0");
+  for (int part = 0; part < 300; ++part) {
+    write("part" + std::to_string(part) + ".py", "import part" + std::to_string(part + 1));
+  }
+  CHECK(verdict() == Names{"warning not-checked part299.py:1"});
+}
+
 TEST_CASE_METHOD(Source, "CMake uses a submodule where it names its path, under no condition") {
   write(".gitmodules", "[submodule \"a\"]\n\tpath = extern/tiles\n");
   fs::create_directories(folder / "extern/tiles");
@@ -218,7 +254,7 @@ TEST_CASE_METHOD(Source, "CMake's files count only if the build runs CMake") {
   fs::remove(folder / "pyproject.toml");
   set_up("tool = os.getenv('OWN_CMAKE', 'cmake')");
   CHECK(verdict() == Names{"warning missing-tool setup.py:3"});
-  set_up("tool = 'cmake'\noptions = dict(setup_requires=['cmake<4'])");
+  set_up("tool = 'cmake'\noptions = dict(setup_requires=['cmake<4'])\nsetup(**options)");
   CHECK(verdict().empty());
 }
 

@@ -1,7 +1,6 @@
 #include "init/init.hpp"
 
 #include "check/check.hpp"
-#include "init/bounds.hpp"
 #include "process/process.hpp"
 #include "support/support.hpp"
 
@@ -47,17 +46,6 @@ struct Init {
 
 }  // namespace
 
-TEST_CASE("bounds are read as pip reads them") {
-  CHECK(is_within("2.5.1", ">=2.2, <=2.5.1"));
-  CHECK(!is_within("2.10.0", "<2.9"));
-  CHECK(!is_within("2.4.1", "==2.4"));
-  CHECK(is_within("2.4.1", "==2.4.*"));
-  CHECK(!is_within("2.4.1", "!=2.4.*"));
-  CHECK(is_within("2.4.1", "~=2.4.0"));
-  CHECK(!is_within("2.5.0", "~=2.4.0"));
-  CHECK(is_within("2.5.0", ""));
-}
-
 TEST_CASE_METHOD(Init, "a recipe has what the source needs and does not declare, and leaves nothing to warn of") {
   set_up("import numpy, yaml\nBUILD = os.getenv('OPS_FORCE_BUILD') == 'TRUE'\nurlretrieve('ops.whl')\nrun(['protoc'])",
          "");
@@ -83,6 +71,21 @@ TEST_CASE_METHOD(Init, "the stack keeps within what the source allows") {
   SECTION("its bounds on torch") {
     set_up("", "install_requires=['einops', 'torch>=2.2,<=2.5.0']");
     CHECK(written().torch == "2.5.0+cu124");
+  }
+  SECTION("those in setup.cfg") {
+    write("setup.cfg", "[options]\npython_requires = <3.11\ninstall_requires =\n  torch<2.6\n");
+    const auto recipe = written();
+    CHECK(recipe.torch == "2.5.1+cu124");
+    CHECK(recipe.python == "3.10");
+  }
+  SECTION("those in a variable, but not under an option") {
+    set_up("needs = ['torch<2.6']\nif os.getenv('LEGACY'):\n  needs.append('torch<2')", "install_requires=needs");
+    CHECK(written().torch == "2.5.1+cu124");
+  }
+  SECTION("those for the chosen Python") {
+    set_up("", R"(install_requires=['torch<2.6; python_version<"3.12"', 'torch<2.9; python_version>="3.12"'])");
+    request.python = "3.12";
+    CHECK(written().torch == "2.8.0+cu128");
   }
   SECTION("those of an older sdist") {
     write("fast_ops.egg-info/requires.txt", "torch<2.9\n\n[old]\ntorch<2\n");

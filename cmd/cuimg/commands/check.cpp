@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "build/preflight.hpp"
 #include "matrix/run_cells.hpp"
 #include "recipe_flags.hpp"
@@ -20,7 +22,8 @@ public:
     const auto check = [&](const Recipe& cell, Report& own) {
       preflight.judge(cell, own);
       if (!has_error(own.findings())) {
-        own.say("found no error in " + m_recipe.file);
+        const bool whole = std::ranges::count(own.findings(), "not-checked", &Finding::id) == 0;
+        own.say((whole ? "found no error in " : "found no error in what could be checked of ") + m_recipe.file);
       }
     };
     run_cells(m_recipe.cells(), check, report, progress);

@@ -4,13 +4,6 @@
 foreign_folders: [third_party, third-party, thirdparty, 3rdparty, vendor, vendored, external, extern, deps, submodules,
                   test, tests, example, examples, benchmark, benchmarks, samples, doc, docs]
 
-# Terms of a Python condition whose value in a cuimg build is known. The first match counts.
-conditions:
-  - {pattern: '(?i)(\b|_)(hip|rocm|npu|xpu|musa|mlu|macos|windows|msvc)(\b|_)|["''](win32|darwin|nt)["'']', value: false}
-  - {pattern: '(?i)^\w*(skip|disable|without|no)_\w*(cuda|gpu)\w*$', value: false}
-  - {pattern: '(?i)cuda\.is_available\(|^[\w.]*(cuda|gpu)[\w.]*$|__name__|["'']linux', value: true}
-  - {pattern: '(?i)^(\w*(cuda|nvcc)\w*_(available|installed|found)|_?(has|have)_(cuda|nvcc))\($', value: true}
-
 # Headers that only some toolkits or torch releases have: `from` the first that does, `until` the first that does not.
 # `package` matches the packages that bring the header all the same. A row with `code` is for something else that
 # came or went: it is found in the text of a source, and `pattern` is just its name.
@@ -27,10 +20,12 @@ versioned_headers:
   - {pattern: 'ATen/cuda/CUDAGeneratorImpl\.h', of: torch, from: 1.11}
   - {pattern: AT_DISPATCH on Tensor::type, code: 'AT_DISPATCH_\w+\(\s*(?:[\w:]+,\s*)*[\w.\[\]]+\.type\(\)\s*,', of: torch, until: 2.6}
 
-# The calls with which Python code compiles CUDA as it runs, and the words of a build that compiles something itself.
+# The names with which Python code compiles CUDA as it runs, a word that a file with one of those must hold, and the
+# names and strings of a build that compiles something itself.
 compiling:
-  at_run_time: '(cpp_extension\.load|cpp_extension\s+import\s[^.]*\bload|RawKernel|RawModule|SourceModule)(?:_inline)?\b'
-  at_build: '(?i)(ext.modules|extension\(|cmdclass|cffi_modules|nvcc|cmake|skbuild)'
+  at_run_time: '(cpp_extension\.load|RawKernel|RawModule|SourceModule)(?:_inline)?$'
+  at_run_time_word: 'cpp_extension|RawKernel|RawModule|SourceModule'
+  at_build: '(?i)(ext.modules|cmdclass|cffi_modules|nvcc|cmake|skbuild)'
 
 # Headers that stop with an error under too old a C++ standard.
 strict_headers:

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "check/project.hpp"
+
+namespace cuimg {
+
+// The modules to import as a smoke test.
+[[nodiscard]] std::vector<std::string> modules_of(const Project& project);
+
+}  // namespace cuimg
