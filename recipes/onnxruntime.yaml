@@ -45,7 +45,6 @@ build: |
     FETCHCONTENT_FULLY_DISCONNECTED=ON FETCHCONTENT_BASE_DIR=/src/deps FLATBUFFERS_BUILD_FLATC=OFF \
     FETCHCONTENT_SOURCE_DIR_EIGEN=/src/deps/cmeel-eigen/eigen safeint_SOURCE_DIR=/src/deps/safeint/usr/include/safeint \
     ONNX_CUSTOM_PROTOC_EXECUTABLE=/usr/bin/protoc pybind11_project_DIR="$(pybind11-config --cmakedir)"
-ignore: [missing-submodule]  # only tests and WebAssembly use the submodules
 smoke:
   import: [onnxruntime]
   script: smoke/onnxruntime_check.py

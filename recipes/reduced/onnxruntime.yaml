@@ -42,7 +42,6 @@ build: |
     FETCHCONTENT_SOURCE_DIR_EIGEN=/src/deps/cmeel-eigen/eigen safeint_SOURCE_DIR=/src/deps/safeint/usr/include/safeint \
     ONNX_CUSTOM_PROTOC_EXECUTABLE=/usr/bin/protoc pybind11_project_DIR="$(pybind11-config --cmakedir)" \
     onnxruntime_ENABLE_CPUINFO=OFF onnxruntime_BUILD_SHARED_LIB=OFF CMAKE_CXX_FLAGS_RELEASE="-O0 -DNDEBUG"
-ignore: [missing-submodule]  # only tests and WebAssembly use the submodules
 smoke:
   import: [onnxruntime]
   script: ../smoke/onnxruntime_reduced_check.py
