@@ -113,7 +113,7 @@ BuildOutcome StageRunner::build(BuildRequest request) {
                  .file = m_log_path,
                  .evidence = last_lines(outcome.last_output)}};
   }
-  auto causes = explain_log(m_log_path);
+  auto causes = causes_in_log(m_log_path);
   // The import check knows what it tried, which is more than a traceback of no known cause says.
   if (auto failed = read_import_check(outcome.last_output).findings; has_error(failed)) {
     std::erase_if(causes, [](const Finding& cause) { return cause.id == "unknown-failure"; });

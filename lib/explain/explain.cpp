@@ -4,6 +4,7 @@
 #include "explain/scan.hpp"
 #include "explain/verdict.hpp"
 #include "explain/wording.hpp"
+#include "report/error.hpp"
 
 namespace cuimg {
 namespace {
@@ -30,11 +31,9 @@ Finding describe_unknown(const Hit& error) {
           .evidence = error.evidence};
 }
 
-}  // namespace
+std::string name_of(const std::filesystem::path& log) { return log == "-" ? "<stdin>" : log.string(); }
 
-Findings explain_log(const std::filesystem::path& log) {
-  const auto rules = load_rules();
-  const auto hits = scan(log, rules);
+Findings findings_of(const std::vector<Hit>& hits, const Rules& rules, const std::filesystem::path& log) {
   const auto verdict = judge(hits);
 
   Findings findings;
@@ -45,8 +44,30 @@ Findings explain_log(const std::filesystem::path& log) {
     findings.push_back(describe_unknown(*verdict.first_error));
   }
   for (auto& finding : findings) {
-    finding.file = log == "-" ? "<stdin>" : log.string();
+    finding.file = name_of(log);
     finding.severity = &finding == &findings.front() ? Severity::error : Severity::warning;
+  }
+  return findings;
+}
+
+}  // namespace
+
+Findings causes_in_log(const std::filesystem::path& log) {
+  const auto rules = load_rules();
+  return findings_of(scan(log, rules).hits, rules, log);
+}
+
+Findings explain_log(const std::filesystem::path& log) {
+  const auto rules = load_rules();
+  const auto [hits, is_text] = scan(log, rules);
+  auto findings = findings_of(hits, rules, log);
+  if (findings.empty() && !is_text) {
+    throw Error{ExitCode::bad_input,
+                {.id = "unreadable-log",
+                 .message = "the log is empty, or not all of it is text, so it may hide a failure",
+                 .fix = "capture standard error too (2>&1); unpack a compressed log (zcat LOG | cuimg explain -); save "
+                        "it as UTF-8, or as UTF-16 with a byte order mark",
+                 .file = name_of(log)}};
   }
   return findings;
 }

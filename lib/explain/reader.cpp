@@ -47,6 +47,12 @@ Error unreadable(const std::filesystem::path& log) {
           "name a log file, or - for standard input"};
 }
 
+// Control codes that no terminal gets, or more bytes in a row than any character of UTF-8 continues with.
+bool starts_as_binary(const std::string& start) {
+  static const RE2 no_text{R"([\x01-\x02\x05\x06\x10-\x19\x1c-\x1f]|[\x80-\xbf]{4})", RE2::Latin1};
+  return RE2::PartialMatch(start, no_text);
+}
+
 int leave_open(std::FILE* /*file*/) { return 0; }
 
 }  // namespace
@@ -62,13 +68,15 @@ LogReader::LogReader(const std::filesystem::path& log, const Rules& rules)
 }
 
 bool LogReader::advance() {
-  const auto held = m_unread.size();
-  m_unread.resize(held + block_size);
-  const auto count = std::fread(m_unread.data() + held, 1, block_size, m_file.get());
+  std::string bytes(block_size, '\0');
+  const auto count = std::fread(bytes.data(), 1, block_size, m_file.get());
   if (std::ferror(m_file.get()) != 0) {
     throw unreadable(m_path);
   }
-  m_unread.resize(held + count);
+  bytes.resize(count);
+  const auto piece = m_decoder.decode(std::move(bytes));
+  m_binary = m_binary || piece.find('\0') != std::string::npos || (m_block.lines.empty() && starts_as_binary(piece));
+  m_unread += piece;
   if (m_unread.empty()) {
     return false;
   }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "explain/rules.hpp"
+#include "text/decoder.hpp"
 
 namespace cuimg::explain {
 
@@ -35,6 +36,9 @@ public:
   bool advance();
   [[nodiscard]] const Block& block() const { return m_block; }
 
+  // Whether all that was read so far is text, and there is some.
+  [[nodiscard]] bool is_text() const { return !m_binary && !m_block.lines.empty(); }
+
 private:
   void keep_overlap();
   void append(std::string_view piece);
@@ -43,10 +47,12 @@ private:
   std::filesystem::path m_path;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> m_file;
   std::unique_ptr<re2::RE2> m_prefix;
+  text::Decoder m_decoder;
   std::string m_unread;  // the start of a line whose end has not been read yet
   Block m_block;
   int m_number = 1;
   bool m_line_open = false;
+  bool m_binary = false;
 };
 
 }  // namespace cuimg::explain

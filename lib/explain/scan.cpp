@@ -103,6 +103,7 @@ private:
 struct Excerpt {
   std::vector<Matches> matches;  // by pattern
   std::uint64_t end = 0;         // of all the cleaned text
+  bool is_text = false;
 };
 
 // The only pass over the whole log.
@@ -122,6 +123,7 @@ Excerpt excerpt_of(const std::filesystem::path& log, const Rules& rules) {
       }
     }
   }
+  excerpt.is_text = reader.is_text();
   return excerpt;
 }
 
@@ -221,7 +223,7 @@ private:
 
 }  // namespace
 
-std::vector<Hit> scan(const std::filesystem::path& log, const Rules& rules) {
+Scan scan(const std::filesystem::path& log, const Rules& rules) {
   const auto excerpt = excerpt_of(log, rules);
   const Locator locator{rules, excerpt.end};
   std::vector<Hit> hits;
@@ -231,7 +233,7 @@ std::vector<Hit> scan(const std::filesystem::path& log, const Rules& rules) {
     }
   }
   std::ranges::stable_sort(hits, {}, [](const Hit& hit) { return std::pair{hit.position, hit.role}; });
-  return hits;
+  return {std::move(hits), excerpt.is_text};
 }
 
 }  // namespace cuimg::explain

@@ -24,7 +24,12 @@ struct Hit {
   std::vector<std::string> evidence;
 };
 
-// The hits in the order of the log. Of a pattern that matches all over a long log, only the first and last ones.
-[[nodiscard]] std::vector<Hit> scan(const std::filesystem::path& log, const Rules& rules);
+struct Scan {
+  // In the order of the log. Of a pattern that matches all over a long log, only the first and last ones.
+  std::vector<Hit> hits;
+  bool is_text = false;  // else the log is empty, or some of it could not be read
+};
+
+[[nodiscard]] Scan scan(const std::filesystem::path& log, const Rules& rules);
 
 }  // namespace cuimg::explain

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "report/error.hpp"
+#include "text/decoder.hpp"
 #include "text/redact.hpp"
 #include "text/text.hpp"
 
@@ -44,7 +45,7 @@ std::string line_at(const std::string& text, int number) {
   std::string line;
   for (; number > 0 && std::getline(lines, line); --number) {
   }
-  return number == 0 && !text::contains(line, std::string_view{"\0", 1}) ? line : "";  // UTF-16 cannot be shown
+  return number == 0 && !text::contains(line, std::string_view{"\0", 1}) ? line : "";  // a NUL cannot be shown
 }
 
 }  // namespace
@@ -58,7 +59,7 @@ std::string excerpt(const std::string& text) {
 }
 
 YamlFile::YamlFile(std::string text, std::filesystem::path file, const YamlKind& kind)
-    : m_text{std::move(text)}, m_file{std::move(file)}, m_kind{kind} {
+    : m_text{text::Decoder{}.decode(std::move(text))}, m_file{std::move(file)}, m_kind{kind} {
   try {
     if (const auto second = survey_yaml(m_text, kind.limits)) {
       refuse(*second, "the file must be one YAML document, and a second one starts here",

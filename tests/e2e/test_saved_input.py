@@ -1,5 +1,9 @@
 """Recipes, patches and logs as people save them."""
 
+import bz2
+import gzip
+import lzma
+
 import pytest
 from lab import REPOSITORY
 
@@ -21,9 +25,14 @@ SAVED = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "trimmed lines": lambda text: text.replace(" \n", "\n").encode(),
 }
-TYPED = {
+ENCODED = {
     **SAVED,
     "utf-16": lambda text: text.encode("utf-16"),
+    "utf-16-be": lambda text: ("\ufeff" + text).encode("utf-16-be"),
+    "utf-32": lambda text: text.encode("utf-32"),
+}
+TYPED = {
+    **ENCODED,
     "letter case": lambda text: text.replace("8.0, 9.0+PTX", "SM_80, 9.0+ptx").replace("GiB", " gb").encode(),
     "merge keys": lambda text: text.replace("A: true, B: 1", "<<: [&first {A: true}, *first, {B: 1, C: no}]").encode(),
 }
@@ -55,7 +64,7 @@ def test_a_patch(bare_lab, project, form):
     assert bare_lab.cuimg(project, "check", "recipe.yaml", "--offline").first["id"] == "patch-failed"
 
 
-@pytest.mark.parametrize("form", SAVED)
+@pytest.mark.parametrize("form", ENCODED)
 def test_a_log(bare_lab, tmp_path, form):
     def verdict(content):
         (tmp_path / "a.log").write_bytes(content)
@@ -63,4 +72,13 @@ def test_a_log(bare_lab, tmp_path, form):
 
     logs = (log.read_text(errors="replace") for log in sorted((REPOSITORY / "tests/explain/logs").iterdir()))
     text = next(log for log in logs if "Unsupported gpu architecture" in log)
-    assert verdict(SAVED[form](text)) == verdict(text.encode()) != []
+    assert verdict(text.encode()) == verdict(ENCODED[form](text)) != []
+    with (tmp_path / "a.log").open("rb") as log:
+        assert bare_lab.cuimg(tmp_path, "explain", "-", stdin=log).ids == ["unsupported-arch"]
+
+
+@pytest.mark.parametrize("compress", [gzip.compress, bz2.compress, lzma.compress])
+def test_a_compressed_log_is_not_clean(bare_lab, tmp_path, compress):
+    (tmp_path / "a.log").write_bytes(compress((REPOSITORY / "tests/explain/logs/08-disk-full.log").read_bytes()))
+    result = bare_lab.cuimg(tmp_path, "explain", "a.log")
+    assert (result.code, result.ids) == (2, ["unreadable-log"])

@@ -44,6 +44,15 @@ std::string repeated(const std::string& piece, std::size_t count) {
   return result;
 }
 
+// As PowerShell saves text that is all ASCII.
+std::string utf16(const std::string& ascii) {
+  std::string bytes = "\xff\xfe";
+  for (const char letter : ascii) {
+    bytes += {letter, '\0'};
+  }
+  return bytes;
+}
+
 const std::string arch_error = "nvcc fatal   : Unsupported gpu architecture 'compute_35'\n";
 
 }  // namespace
@@ -122,13 +131,32 @@ TEST_CASE("a cause is found inside a very long line, and shown briefly") {
   CHECK(findings[0].evidence[0].size() < 500);
 }
 
-TEST_CASE("random bytes hide no cause and are none") {
+TEST_CASE("random bytes hide no cause, and what cannot be read is never clean") {
   std::mt19937 random{1};
   std::string junk(300'000, '\0');
   std::ranges::generate(junk, [&] { return static_cast<char>(random()); });
-  CHECK(explain_text(junk).empty());
-  CHECK(explain_text("").empty());
+  const auto good = repeated("compiling\n", 9000) + "Successfully built ext\n";
+  const auto unmarked = utf16(arch_error).substr(2);
+  const std::string ebcdic = "\x95\xa5\x83\x83\x40\x86\x81\xa3\x81\x93\x25";
+  const std::string half_a_pair{"\x00\xd8!\x00", 4};
+  for (const auto& log : std::vector<std::string>{junk, "", " \r\n\n", utf16(""), unmarked, good + unmarked, ebcdic,
+                                                  "BZh91AY&SY\x19\x93", utf16(good) + half_a_pair}) {
+    CAPTURE(log.size());
+    const auto error = test::error_of([&] { (void)explain_text(log); });
+    CHECK(error.code() == ExitCode::bad_input);
+    CHECK(error.finding().id == "unreadable-log");
+  }
+  CHECK(explain_text("/home/ren\xe9 \xe2\x94\x81\xe2\x94\x81 |\b/\b\a\x1b[0m\x0f\n" + good).empty());
   CHECK(root_id(explain_text(junk + "\n" + arch_error + junk)) == "unsupported-arch");
+}
+
+TEST_CASE("a log in UTF-16 is read, also where a block ends inside a character") {
+  const auto rocket = std::string{"\x3d\xd8\x80\xde"};
+  const auto findings = explain_text(utf16(repeated("x\n", 8191)) + rocket + utf16(" " + arch_error).substr(2));
+  REQUIRE(root_id(findings) == "unsupported-arch");
+  CHECK(findings[0].line == 8192);
+  CHECK_THAT(findings[0].evidence.at(0), Catch::StartsWith("\xf0\x9f\x9a\x80 nvcc fatal"));
+  CHECK(explain_text(utf16("Successfully built ext\r\n")).empty());
 }
 
 TEST_CASE("the probes of many good steps are all settled") {

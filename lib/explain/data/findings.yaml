@@ -94,3 +94,6 @@
 - id: unknown-failure
   meaning: The log shows a failure whose cause no rule knows.
   fix: Start from the first real error, which the finding shows.
+- id: unreadable-log
+  meaning: The log is empty, compressed, binary or in an unknown encoding, and no failure was found in what is text.
+  fix: Capture standard error too, unpack the log, or save it as UTF-8.
