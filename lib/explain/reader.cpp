@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "report/error.hpp"
+#include "text/text.hpp"
 
 namespace cuimg::explain {
 namespace {
@@ -75,7 +76,8 @@ bool LogReader::advance() {
   }
   bytes.resize(count);
   const auto piece = m_decoder.decode(std::move(bytes));
-  m_binary = m_binary || piece.find('\0') != std::string::npos || (m_block.lines.empty() && starts_as_binary(piece));
+  m_binary = m_binary || piece.find('\0') != std::string::npos || (m_blank && starts_as_binary(piece));
+  m_blank = m_blank && text::trim(piece).empty();
   m_unread += piece;
   if (m_unread.empty()) {
     return false;

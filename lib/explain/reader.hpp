@@ -37,7 +37,7 @@ public:
   [[nodiscard]] const Block& block() const { return m_block; }
 
   // Whether all that was read so far is text, and there is some.
-  [[nodiscard]] bool is_text() const { return !m_binary && !m_block.lines.empty(); }
+  [[nodiscard]] bool is_text() const { return !m_binary && !m_blank; }
 
 private:
   void keep_overlap();
@@ -53,6 +53,7 @@ private:
   int m_number = 1;
   bool m_line_open = false;
   bool m_binary = false;
+  bool m_blank = true;
 };
 
 }  // namespace cuimg::explain

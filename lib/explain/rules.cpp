@@ -57,7 +57,10 @@ Rules load_rules() {
   const auto any_of = [&](const char* key) {
     return "(?:" + text::join(text::split(lines[key].as<std::string>(), "\n"), "|") + ")";
   };
-  Rules rules{.prefix = any_of("prefix") + "*", .quoted = any_of("quoted"), .warning = any_of("warning")};
+  Rules rules{.prefix = any_of("prefix") + "*",
+              .quoted = any_of("quoted"),
+              .quoted_below = any_of("quoted_below"),
+              .warning = any_of("warning")};
   for (const auto& file : data::under("lib/explain/data/causes/")) {
     for (const auto& cause : load(file.content)) {
       add_cause(rules, cause);

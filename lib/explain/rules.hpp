@@ -54,9 +54,10 @@ struct TableRow {
 struct Rules {
   std::vector<Pattern> patterns;
   std::map<std::string, std::vector<TableRow>> tables;
-  std::string prefix;   // what CI systems and engines put before a line
-  std::string quoted;   // a line that shows source or a command, and so reports nothing
-  std::string warning;  // the start of a line whose message did not stop the program
+  std::string prefix;        // what CI systems and engines put before a line
+  std::string quoted;        // a line that shows source or a command, and so reports nothing
+  std::string quoted_below;  // the same, where the lines before it tell
+  std::string warning;       // the start of a line whose message did not stop the program
 };
 
 [[nodiscard]] Rules load_rules();

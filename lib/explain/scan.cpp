@@ -18,6 +18,7 @@ constexpr std::size_t evidence_lines = 6;
 constexpr std::size_t evidence_width = 400;
 constexpr std::size_t evidence_lead = 200;   // of a long line, how much is shown before the match
 constexpr std::size_t overlong_line = 1000;  // past this column, a line is taken for several that lost their breaks
+constexpr std::size_t quoting_reach = 600;
 constexpr std::size_t wrapped_line = 100;
 constexpr std::size_t wide_searches = 1000;
 constexpr std::size_t remembered_answers = 1024;
@@ -169,7 +170,10 @@ bool is_shown_source(const Block& block, std::vector<Block::Line>::const_iterato
 class Locator {
 public:
   Locator(const Rules& rules, std::uint64_t end)
-      : m_quoted{compile(rules.quoted)}, m_warning{compile(rules.warning)}, m_end{end} {}
+      : m_quoted{compile(rules.quoted)},
+        m_quoted_below{compile(rules.quoted_below)},
+        m_warning{compile(rules.warning)},
+        m_end{end} {}
 
   [[nodiscard]] std::vector<Hit> locate(const Rule& rule, const RE2& regex, const Block& block) const {
     std::vector<Hit> hits;
@@ -202,7 +206,9 @@ private:
     if ((reports && RE2::PartialMatch(lead, *m_quoted)) || (in_warning && rule.role > Role::hint)) {
       return std::nullopt;
     }
-    if (reports && is_shown_source(block, line, end)) {
+    const auto above = start - std::min(start, quoting_reach);
+    if (reports && (is_shown_source(block, line, end) ||
+                    RE2::PartialMatch({block.text.data() + above, start - above}, *m_quoted_below))) {
       return std::nullopt;
     }
     const auto rest = std::string_view{block.text}.substr(end - 1, 2 * evidence_width);
@@ -217,6 +223,7 @@ private:
   }
 
   std::unique_ptr<RE2> m_quoted;
+  std::unique_ptr<RE2> m_quoted_below;
   std::unique_ptr<RE2> m_warning;
   std::uint64_t m_end;
 };

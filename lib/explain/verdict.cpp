@@ -5,6 +5,9 @@
 #include <set>
 #include <utility>
 
+#include "text/project_name.hpp"
+#include "text/text.hpp"
+
 namespace cuimg::explain {
 namespace {
 
@@ -38,10 +41,27 @@ const Hit* first_with(const HitList& hits, Role role) {
   return found == hits.end() ? nullptr : *found;
 }
 
+// Whether a success names other packages only, as when a script goes on after pip has failed to build one.
+bool is_of_others(const Hit& success, const HitList& before) {
+  if (!success.values.contains("built")) {
+    return false;
+  }
+  const auto built = text::split(success.values.at("built"), " ");
+  return std::ranges::any_of(before, [&](const Hit* hit) {
+    return hit->values.contains("unbuilt") && std::ranges::none_of(built, [&](const std::string& package) {
+             return (normalize_project_name(package) + "-")
+                 .starts_with(normalize_project_name(hit->values.at("unbuilt")) + "-");
+           });
+  });
+}
+
 // The hits of one job that no later success has settled.
 class Job {
 public:
   void add(const Hit* hit) {
+    if (is_of_others(*hit, m_open)) {
+      return;
+    }
     if (hit->role == Role::success || (hit->role == Role::progress && !m_failed)) {
       if (std::exchange(m_failed, false)) {
         m_last_failure = std::move(m_open);

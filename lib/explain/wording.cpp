@@ -13,7 +13,7 @@ namespace {
 std::optional<std::string> look_up(const std::vector<TableRow>& table, const std::string& value) {
   for (const auto& row : table) {
     if (std::string result; RE2::Extract(value, *compile(row.regex), row.rewrite, &result)) {
-      return result;
+      return result.empty() ? std::nullopt : std::optional{result};
     }
   }
   return std::nullopt;

@@ -433,8 +433,83 @@
     a.cpp:3:9: error: '::min' has not been declared
     3 | int a = std::numeric_limits<int>::min();
 - id: missing-module
+  says: ['`wheel: {requires: ["opencv-python-headless"]}`']
+  log: |
+    running setup.py bdist_wheel
+      File "/run/cuimg/check.py", line 11, in attempt
+    ModuleNotFoundError: No module named 'cv2'
+- id: missing-module
+  says: ['ring._C', '`wheel.requires`. If']
+  log: |
+    File "/run/base/cuimg/check.py", line 11, in attempt
+    ModuleNotFoundError: No module named 'ring._C'
+- id: missing-module
   log: |
     Traceback (most recent call last):
       File "/check.py", line 11, in <module>
       File "/opt/python/lib/python3.11/site-packages/ring/__init__.py", line 1, in <module>
     ModuleNotFoundError: No module named 'cupy'
+
+# Source that a log quotes.
+- id: missing-header
+  log: |
+    full command: /usr/bin/python3 -u -c '
+    # This is <pip-setuptools-caller> -- a caller that pip uses to run setup.py
+    except ImportError as error:
+        print(
+            "ERROR: Can not execute `setup.py` since setuptools is not available in "
+            "the build environment.",
+            file=sys.stderr,
+        )
+    a.c:1:10: fatal error: numa.h: No such file or directory
+- id: python-build-deps
+  log: "ERROR: Can not execute `setup.py` since setuptools is not available in the build environment."
+- id: unknown-failure
+  says: [KeyError]
+  log: |2
+        fail(
+            "Cannot go on: "
+            f"CUDA_HOME is not set in {where}"
+        )
+      File "setup.py", line 9, in <module>
+        require(found["nvcc"], "no kernel image is available for execution")
+    KeyError: 'nvcc'
+- id: no-kernel-image
+  log: |
+    File "ops.pyx", line 9, in ops.run
+    RuntimeError: "no kernel image is available for execution"
+
+# A probe's answer as an architecture.
+- id: no-gpu-at-build
+  says: ['"No CUDA Devices found."']
+  log: "nvcc fatal   : Unsupported gpu architecture 'compute_No CUDA Devices found.'"
+- {id: no-gpu-at-build, log: "nvcc fatal   : Unsupported gpu architecture 'compute_NVIDIA-SMI'"}
+- {id: no-gpu-at-build, log: "nvcc fatal   : Unsupported gpu architecture 'compute_driver is absent'"}
+- {id: no-gpu-at-build, log: "nvcc fatal   : Value 'sm_None' is not defined for option 'gpu-architecture'"}
+- {id: no-gpu-at-build, log: "ValueError: Unknown CUDA arch (No) or GPU not supported"}
+- {id: unsupported-arch, log: "nvcc fatal   : Unsupported gpu architecture 'compute_native'"}
+- {id: unsupported-arch, log: "nvcc fatal   : Unsupported gpu architecture 'compute_80 86'"}
+- id: no-gpu-at-build
+  log: |
+    nvcc -c a.cu -gencode arch=compute_No devices were found,code=sm_No devices were found
+    nvcc fatal   : A single input file is required for a non-link phase when an outputfile is specified
+
+# A success settles the failure of its own package.
+- id: missing-header
+  log: |
+    a.c:1:10: fatal error: numa.h: No such file or directory
+    ERROR: Failed building wheel for fast_ops
+    Successfully installed einops-0.8.0
+- id: none
+  log: |
+    a.c:1:10: fatal error: numa.h: No such file or directory
+    ERROR: Failed building wheel for fast_ops
+    Successfully installed einops-0.8.0 Fast-Ops-1.0
+
+# The packages that a fix names.
+- {id: missing-tool, says: ['{system: [cmake]}'], log: "RuntimeError: CMake must be installed to build"}
+- {id: missing-tool, says: ['{system: [g++-11]}'], log: "The CMAKE_CXX_COMPILER: /usr/bin/g++-11 is not a full path"}
+- {id: missing-tool, says: ['`packages.system`'], log: "The CMAKE_C_COMPILER: /opt/x/icx is not a full path"}
+- {id: python-build-deps, says: ['`packages.pip`'], log: "[end of output]\nModuleNotFoundError: No module named '_bz2'"}
+- {id: cxx-standard, says: ['`cxx_standard: 17`'], log: "a.cpp:1:1: error: x is only available with '-std=c++1z'"}
+- {id: lfs-unavailable, log: "_pickle.UnpicklingError: invalid load key, 'v'."}

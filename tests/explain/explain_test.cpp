@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "support/fixes.hpp"
 #include "support/support.hpp"
 #include "text/text.hpp"
 
@@ -16,7 +17,11 @@ const fs::path data_dir = test::source_dir / "tests/explain";
 Findings explain_text(const std::string& log) {
   const TempDir dir;
   write_file(dir / "log", log);
-  return explain_log(dir / "log");
+  auto findings = explain_log(dir / "log");
+  for (const auto& finding : findings) {
+    test::check_recipe_snippets(finding.fix);
+  }
+  return findings;
 }
 
 std::string root_id(const Findings& findings) { return findings.empty() ? "none" : findings.front().id; }

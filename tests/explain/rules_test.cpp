@@ -8,7 +8,9 @@
 #include "cuda/compatibility.hpp"
 #include "data/data.hpp"
 #include "explain/wording.hpp"
+#include "support/fixes.hpp"
 #include "support/support.hpp"
+#include "text/project_name.hpp"
 #include "text/text.hpp"
 
 using namespace cuimg;
@@ -49,9 +51,11 @@ TEST_CASE("the manual lists every finding once") {
   test::check_golden("docs/findings.md", page);
 }
 
-TEST_CASE("every rule has a listed id, known facts, and the values that its texts need") {
+TEST_CASE("every rule has a listed id, known facts, the values that its texts need, and a fix that a recipe can take") {
   const auto rules = load_rules();
   const auto listed = listed_findings();
+  const Values samples{
+      {"id", "disk-full"}, {"name", "size_t"}, {"tool", "CMake"}, {"module", "yaml"}, {"top_level", "cv2"}};
   std::set<std::string> facts;
   for (const auto& pattern : rules.patterns) {
     if (pattern.rule->role == Role::fact) {
@@ -68,11 +72,12 @@ TEST_CASE("every rule has a listed id, known facts, and the values that its text
     }
     Values values;
     for (const auto& group : compiled->NamedCapturingGroups()) {
-      values[group.first] = group.first == "id" ? "disk-full" : group.first == "name" ? "size_t" : "80";
+      values[group.first] = samples.contains(group.first) ? samples.at(group.first) : "17";
     }
     CHECK(listed.contains(fill(rule->id, values, rules)));
     CHECK_FALSE(fill(rule->message, values, rules).empty());
     CHECK_FALSE(fill(rule->fix, values, rules).empty());
+    test::check_recipe_snippets(fill(rule->fix, values, rules));
     for (const auto& names : {rule->needs, rule->unless}) {
       CHECK(std::ranges::all_of(names, [&](const auto& name) { return facts.contains(name); }));
     }
@@ -95,6 +100,16 @@ TEST_CASE("the toolkits that a fix names are those of the preflight's table") {
     const Values values{{"arch", target}};
     CHECK(fill("<<{arch|first_cuda}>>", values, rules) == unless_it_is(having.front(), toolkits().front()));
     CHECK(fill("<<{arch|last_cuda}>>", values, rules) == unless_it_is(having.back(), toolkits().back()));
+  }
+}
+
+TEST_CASE("the package that a fix names for a module is that of the preflight's table") {
+  const auto rules = load_rules();
+  const auto table = YAML::Load(std::string{data::read("lib/check/data/python_modules.yaml")});
+  for (const auto& [module, requirement] : table["requirements"].as<Values>()) {
+    const bool depends_on_toolkit = text::contains(requirement, "{cuda}");
+    CHECK(normalize_project_name(fill("<<{module|module_package}>>", {{"module", module}}, rules)) ==
+          (depends_on_toolkit ? "" : normalize_project_name(requirement)));
   }
 }
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -62,6 +63,35 @@ FAILURES = [
         {"a.c": MAIN},
         "gcc -c a.c && ld -nostdlib a.o -lcuda",
     ),
+    (
+        "lfs-unavailable",
+        "libx.a",
+        {"a.c": MAIN, "libx.a": "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"},
+        "gcc a.c libx.a",
+    ),
+    (
+        "lfs-unavailable",
+        "table.h",
+        {"a.cpp": '#include "table.h"\n', "table.h": "version https://git-lfs.github.com/spec/v1\nsize 9\n"},
+        "g++ -c a.cpp",
+    ),
+    (
+        "missing-device-link",
+        "dlink=True",
+        {"ext.cu": KERNEL},
+        f"nvcc -rdc=true -Xcompiler -fPIC -c ext.cu && g++ -shared ext.o -L{CUDA}/lib64 -L{CUDA}/lib -lcudart_static "
+        f"-o ext.so && {sys.executable} -c 'import ext'",
+    ),
+    ("missing-device-link", "-rdc=true", {"a.cu": "__device__ void f(); __global__ void k() { f(); }"}, "nvcc -c a.cu"),
+    (
+        "cuda-api-removed",
+        "cuda::maximum",
+        {"a.cu": "#include <cub/thread/thread_operators.cuh>\nauto m = cub::Max();"},
+        "nvcc -cubin a.cu",
+    ),
+    ("cuda-api-removed", "clockRate", {"a.cu": "int f(cudaDeviceProp p) { return p.clockRate; }"}, "nvcc -c a.cu"),
+    ("cuda-api-removed", "texture", {"a.cu": "texture<float, 1> t;"}, "nvcc -cubin a.cu"),
+    ("no-gpu-at-build", "No CUDA", {"a.cu": KERNEL}, "nvcc -c a.cu '-arch=compute_No CUDA Devices found.'"),
     ("missing-library", "libabsent", {"a.c": MAIN}, "gcc a.c -labsent"),
     (
         "relocation-overflow",
@@ -120,6 +150,22 @@ def test_names_the_cause(tmp_path: Path, cause: str, value: str, files: dict[str
     code, findings = explain(tmp_path, files, command)
     assert (code, findings[0]["id"]) == (1, cause)
     assert value in findings[0]["message"] + findings[0]["fix"]
+
+
+@pytest.mark.parametrize(
+    ("files", "command"),
+    [
+        ({"a.cpp": "#include <cuda/std/utility>\n"}, f"g++ -I{CUDA}/include -E a.cpp -o a.ii"),
+        ({"a.cpp": "#include <cub/version.cuh>\n"}, f"g++ -I{CUDA}/include -E a.cpp -o a.ii"),
+        ({"a.cpp": "uint64_t x;"}, "make a.o"),
+        ({"a.cu": "__device__ float x = FLT_MAX;"}, "nvcc -cubin a.cu"),
+    ],
+)
+def test_the_variables_of_a_fix_cure_the_failure(tmp_path: Path, files: dict[str, str], command: str) -> None:
+    _, findings = explain(tmp_path, files, command)
+    (snippet,) = re.findall(r"`env: \{(.*?)\}`", findings[0]["fix"].replace("/usr/local/cuda", str(CUDA)))
+    variables = " ".join(f"{name}='{value}'" for name, value in re.findall(r"(\w+): ([^,]+)", snippet))
+    assert explain(tmp_path, files, f"{variables} {command} && echo done") == (0, [])
 
 
 def test_names_the_url_that_cmake_could_not_fetch(tmp_path: Path) -> None:

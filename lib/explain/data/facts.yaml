@@ -13,7 +13,7 @@ in_setup: |
   egg_info did not run|metadata-generation-failed|build backend|Getting requirements to build|Backend '[\w.:]+' is not available
   setup\.py (?:egg_info|install|build|develop|bdist)|Preparing metadata|Failed to build|subprocess-exited|build.isolation|in get_requires_for
 in_import_check: |
-  File '/check\.py', line
+  File '(?:\S*/cuimg)?/check\.py', line
 no_gpu_seen: |
   No CUDA runtime is found
   CUDA (?:is )?not available|cuda\.is_available\(\)\W+False
@@ -53,6 +53,7 @@ cuda_13: |
   /cuda-13|nvidia/cu13/
   (?:is NVIDIA|release) 13\.
   CUDA version (?:13\.|\(13\.)
+  -cuda13\.\d|cuda:13\.\d
 gpu_name: |
   (?-i:(?P<gpu>(?:GeForce|Tesla|Quadro|TITAN|NVIDIA) (?:[GR]TX [A-Z]?|[A-Z])\d+\w*))
 url: |

@@ -73,6 +73,12 @@
 - id: torch-api-removed
   meaning: The source uses a header or an API that this torch no longer has.
   fix: Patch the source with `source.patches`, or use an older `torch`.
+- id: cuda-api-removed
+  meaning: The source uses a name of CUDA, CUB or Thrust that this toolkit no longer has.
+  fix: Patch the source with `source.patches`, or use a `base` with an older toolkit.
+- id: missing-device-link
+  meaning: Objects compiled with `-rdc` were linked without a device link, or device code calls into another file without one.
+  fix: Add the device link (`dlink=True` in torch), or drop `-rdc`, with `source.patches`.
 - id: numpy-abi
   meaning: A binary was built against an incompatible NumPy.
   fix: Pin NumPy in `packages.pip`, or rebuild or upgrade the module.
@@ -87,7 +93,7 @@
   fix: Add or pin it in `packages.pip`.
 - id: missing-module
   meaning: The installed wheel imports a module that neither it nor its requirements hold.
-  fix: Add that module's package to `packages.pip`, or mend `smoke.import`.
+  fix: Add that module's package to `wheel.requires`, or mend `smoke.import`.
 - id: cudart-mismatch
   meaning: The binary needs the CUDA libraries of another major version than those installed.
   fix: Install or build the package for the installed CUDA version.

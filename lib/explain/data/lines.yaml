@@ -27,6 +27,11 @@ quoted: |
   ^//
   (?-i:^(?:\[[^\]]*\] |STEP \d+/\d+: |Step \d+/\d+ : )?RUN |^##\[group\])
   (?-i:^(?:copying|creating|adding|byte-compiling) \S*$)
+# The same with the lines before it: a string among the arguments of a call, as in the script that pip quotes, and one
+# in the line of source that follows a frame of a traceback.
+quoted_below: |
+  \w\(\n(?:[bfr]*["'].*\n)*[bfr]*["'].*$
+  File "[^<].*", line \d+(?:, in .*)?\n(?:[\w.]*[^\w.:"'\n](?:[^"'\n]|"[^"\n]*"|'[^'\n]*')*)?(?:"[^"\n]*|'[^'\n]*)$
 warning: |
   \w*warning\b[^a-z]*[:\]]|\w*warning #|\bwarn\b
   (?-i:^WARNING\b|^W\d{4} |^[\d :.-]*W |^-- |^CMake Warning|: type: $|: which: $|^checking |\[INFO\]|^INFO\b)
@@ -39,6 +44,7 @@ outcomes:
     make(?:\[\d+\])?: \*\*\* [^\n]*(?:Error \d+|Stop\.|Killed|Segmentation fault)$
     ^error: command '[^\n]*' failed with exit
     ^error: (?:subprocess-exited-with-error|metadata-generation-failed|legacy-install-failure|failed-wheel-build)
+    ^(?:ERROR: )?Failed building wheel for (?P<unbuilt>[\w.-]+)
     ^ERROR:? (?:Failed (?:building|to build)|Could not build wheels|Command errored out|Backend subprocess exited)
     ^(?:Successfully built [^\n]*\n)?Failed to (?:download and )?build \S
     did not run successfully\.
@@ -80,7 +86,8 @@ outcomes:
     ^collect2: error.*
     ^\S*(?:sh|make)(?:\[\d+\])?: .*(?:not found|denied|no such file or directory|syntax error).*
   success: |
-    ^Successfully (?:built|installed|tagged) \S
+    ^Successfully (?:built|installed) (?P<built>\S.*)
+    ^Successfully tagged \S
     ^Finished processing dependencies for
     ^Installed (?:\d+ packages? in|/\S+$)
     ^copying build/lib\S+\.so ->

@@ -1,5 +1,6 @@
 # Each table maps a value from the log to advice. A key is a regex for the whole value, \1 is its first group, and the
-# first row that matches counts. Package names are those of Debian and Ubuntu, and of NVIDIA's apt repository.
+# first row that matches counts; an empty one gives no advice.
+# Package names are those of Debian and Ubuntu, and of NVIDIA's apt repository.
 
 header_package:
   Python\.h|pyconfig\.h|.*/pyconfig\.h: python3-dev
@@ -57,10 +58,12 @@ library_package:
   cudart\w*|cudadevrt: cuda-cudart-dev-<major>-<minor>
   python.*: python3-dev
 
+# A tool may come with its folder, and in the letter case of a message.
 tool_package:
-  ninja(?:-build)?: ninja-build
-  (?:.*-)?(?:[cg]\+\+|cc1plus|cxx): g++
-  (?:.*-)?g?cc|c: gcc
+  (?:.*/)?ninja(?:-build)?: ninja-build
+  (?:.*[-/])?(?:g\+\+|c\+\+|cc1plus|cxx)(-\d+)?: g++\1
+  (?:.*[-/])?(?:g?cc|c)(-\d+)?: gcc\1
+  (?:.*/)?clang(?:\+\+)?(-\d+)?: clang\1
   protoc|protobuf(?:_protoc)?: protobuf-compiler
   (?:.*-)?(?:ld|as|ar|strip): binutils
   g?make: make
@@ -72,16 +75,38 @@ tool_package:
   libtoolize: libtool
   python: python-is-python3
   pip3?: python3-pip
-  (.+): \1
+  which: debianutils
+  bazel: bazel-bootstrap
+  cmake: cmake
+  git: git
+  swig: swig
+  bison: bison
+  flex: flex
+  perl: perl
+  doxygen: doxygen
+  (?-i:([a-z][a-z0-9+-]+)): \1
 
+# A test holds these to lib/check/data/python_modules.yaml.
 module_package:
-  pkg_resources: setuptools<81
+  pkg_resources(?:\..*)?: setuptools<82
   distutils.*|setuptools\.(?:build_meta|command.*): setuptools
-  skbuild: scikit-build
+  skbuild(?:\..*)?: scikit-build
   mesonpy: meson-python
   yaml: PyYAML
   cpuinfo: py-cpuinfo
-  (\w+).*: \1
+  cv2: opencv-python-headless
+  git: GitPython
+  hiq: hiq-python
+  PIL: Pillow
+  sklearn: scikit-learn
+  cupy: ''
+  ([a-z]\w*).*: \1
+
+cxx_standard:
+  14|1y: '14'
+  17|1z: '17'
+  20|2a: '20'
+  23|2b: '23'
 
 symbol_header:
   (?:FLT|DBL)_\w+: cfloat
@@ -128,6 +153,22 @@ torch_replacement:
   THCState_getCurrentStream: write at::cuda::getCurrentCUDAStream()
   THCudaMalloc|THCudaFree: use c10::cuda::CUDACachingAllocator
   THCState|getTHCState|lazyInitCUDA: drop the THCState
+
+cuda_replacement:
+  Max: write cuda::maximum<> from <cuda/functional>
+  Min: write cuda::minimum<> from <cuda/functional>
+  Sum: write cuda::std::plus<>
+  Equality: write cuda::std::equal_to<>
+  TransformInputIterator: write thrust::transform_iterator
+  CountingInputIterator: write thrust::counting_iterator
+  ConstantInputIterator: write thrust::constant_iterator
+  CTA_SYNC: write __syncthreads()
+  (identity|optional|nullopt): write cuda::std::\1
+  (?:un|bin)ary_function: drop that base class
+  \w*clockRate|computeMode|kernelExecTimeoutEnabled: ask cudaDeviceGetAttribute
+  cudaThreadSynchronize: write cudaDeviceSynchronize
+  texture|surface|cuda(?:Bind|Unbind)\w+: use texture and surface objects
+  cusparse\w+: use cuSPARSE's generic API
 
 # The first CUDA release that compiles for a target, and the last. A test holds them to lib/cuda/data/toolkits.yaml.
 first_cuda:

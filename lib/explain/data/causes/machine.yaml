@@ -172,7 +172,9 @@
 
 - id: missing-tool
   message: the build needs the program {tool}, which is not on PATH
-  fix: 'install it (apt-get install {tool|tool_package}) or put it on PATH. In a recipe: `packages.system: [{tool|tool_package}]`'
+  fix: >-
+    install it<< (apt-get install {tool|tool_package})>> or put it on PATH. In a recipe:
+    <<`packages: {system: [{tool|tool_package}]}`||`packages.system`>>
   rules:
     - match: |
         (?P<tool>Ninja) is required to load C\+\+ extensions
@@ -218,7 +220,7 @@
       match: |
         (?:sh|\d): (?:\S*/)?(?P<tool>[\w.+-]+): (?:command )?not found
     - message: the build needs {tool} {wanted} or newer<<, and has {found}>>
-      fix: 'install a newer one (pip install "{tool}>={wanted}"). In a recipe: `packages.pip: ["{tool}>={wanted}"]`'
+      fix: 'install a newer one (pip install "{tool}>={wanted}"). In a recipe: `packages: {pip: ["{tool}>={wanted}"]}`'
       match: |
         (?P<tool>CMake) (?P<wanted>\d[\d.]*\d)(?:\.\.\.[\d.]+)? or higher is required\. You are running version (?P<found>[\d.]*\d)
 
@@ -258,6 +260,15 @@
         Unsupported gpu architecture '(?:compute|sm)_'|Value 'sm_' is not defined
         (?:Error|Exception):[^\n]*(?:Unknown compute capability|No CUDA runtime is found|Cannot find any (?:CUDA )?GPU|(?:find any|no) (?:\w+ )?(?:kernel|device)s? compatible)
         (?:could not|couldn't|failed to|unable to|cannot) (?:auto-?)?(?:detect|determine) (?:the |any )?(?:GPU|CUDA) (?:arch|compute cap)[^\n]*\n(?:Call Stack|-- Configuring incomplete)
+    - message: the build asked for a GPU, found none, and took the answer "{answer}" for an architecture
+      match: |
+        (?:Unsupported gpu architecture '(?:compute|sm)_|Value '(?:compute|sm)_|Unknown CUDA arch \()(?P<answer>(?:No?|Not|None|Err(?:or)?|Fail(?:ed)?|Unknown|Unable|Cannot|Could|NVIDIA|NOTFOUND|\[N/A|-1|0+)\b[^\x27)\n]*|[a-z]+\x20[a-z][^\x27)\n]*)
+        CMAKE_CUDA_ARCHITECTURES: (?P<answer>(?:No|Failed|Unable|NVIDIA-SMI) [^\n]*) is not one of the following
+    - role: weak
+      likely: true
+      message: the build asked for a GPU, found none, and put the answer into nvcc's flags
+      match: |
+        arch=(?:compute|sm)_(?:No (?:CUDA )?devices|NVIDIA-SMI has failed|Failed to initialize)
     - needs: [failed_step]
       likely: true
       match: |

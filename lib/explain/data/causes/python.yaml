@@ -71,6 +71,7 @@
     recipe's `torch`
   rules:
     - needs: [in_setup]
+      unless: [in_import_check]
       match: |
         No module named '?torch'?(?:$|[^\w.])
     - needs: [in_setup]
@@ -85,13 +86,14 @@
         Could not find a package configuration file provided by 'Torch'
 
 - id: python-build-deps
-  message: the build needs the Python package {module|module_package}, which is not installed
+  message: the build needs the Python package <<{module|module_package}||{module}>>, which is not installed
   fix: >-
-    install it before the build (pip install "{module|module_package}"). In a recipe: `packages.pip:
-    ["{module|module_package}"]`
+    install it before the build<< (pip install "{module|module_package}")>>. In a recipe:
+    <<`packages: {pip: ["{module|module_package}"]}`||`packages.pip`>>
   rules:
     - role: weak
       needs: [in_setup]
+      unless: [in_import_check]
       match: |
         No module named '?(?P<module>\w+(?:\.[a-z]\w*)*)(?:'|$)
     - role: weak

@@ -145,10 +145,11 @@
 - id: missing-module
   message: importing the wheel needs the module {module}, which is not installed
   fix: >-
-    if the project uses it without requiring it, add its package to `packages.pip`. If it is the project's own, the
-    build has left it out, or `smoke.import` misnames it
+    if the project uses it without requiring it, add its package to `wheel.requires`<<, as in
+    `wheel: {requires: ["{top_level|module_package}"]}`>>. If it is the project's own, the build has left it out, or
+    `smoke.import` misnames it
   rules:
     - role: weak
       needs: [in_import_check]
       match: |
-        ^ModuleNotFoundError: No module named '(?P<module>[\w.]+)'
+        ^ModuleNotFoundError: No module named '(?P<module>(?P<top_level>\w+)|[\w.]+)'

@@ -32,6 +32,46 @@
         fatal error: (?P<name>(?:ATen|c10|torch/csrc)/\w+/[\w/]+\.\w+): No such file
         cannot import name '(?P<name>\w+)' from 'torch[.\w]*'
 
+- id: cuda-api-removed
+  message: the source uses {name}, which this toolkit<<, CUDA {cuda},>> no longer has
+  fix: >-
+    patch the source<<: {name|cuda_replacement}>> (recipe: `source.patches`), or use the older toolkit that it was
+    written for (`base`)
+  rules:
+    - match: |
+        namespace 'cub' has no member '(?P<name>(?-i:Max|Min|Sum|Equality|Inequality|Difference|Division|(?:Transform|Counting|Constant)InputIterator|DiscardOutputIterator|LaneId|WarpId|CTA_SYNC|WARP_SYNC|Int2Type|FpLimits|GridBarrier|DeviceSpmv))'
+        namespace 'thrust' has no member '(?P<name>identity|(?:un|bin)ary_function|optional|nullopt|not[12]|null_type)'
+        '(?P<name>identity|(?:un|bin)ary_function|optional|nullopt|not[12]|null_type)' is not a member of 'thrust'
+        '(?:const |struct )*cudaDeviceProp'[^\n]* has no member (?:named )?'(?P<name>(?:memoryC|c)lockRate|computeMode|deviceOverlap|kernelExecTimeoutEnabled|singleToDoublePrecisionPerfRatio|cooperativeMultiDeviceLaunch|maxTexture1DLinear)'
+        (?:identifier|error:) '(?P<name>cuda(?:Bind|Unbind)Texture\w*|cudaBindSurfaceToArray|cudaThread(?:Synchronize|Exit)|cusparse[SDCZ](?:csrm[mv]2?|gemmi|csr2csc|csrgemm|csr2dense|dense2csr))' (?:is undefined|was not declared)
+        error: (?P<name>texture|surface) is not a template
+    - role: weak
+      likely: true
+      message: the source uses {name}, which this version of the toolkit does not have
+      fix: 'patch the source (recipe: `source.patches`), or use the toolkit that it was written for (`base`)'
+      match: |
+        namespace '(?:cub|cuda::std)' has no member '(?P<name>\w+)'
+        '(?:const |struct )*cuda(?:DeviceProp|PointerAttributes)'[^\n]* has no member (?:named )?'(?P<name>\w+)'
+        identifier '(?P<name>PFN_cu\w+)' is undefined
+
+- id: lfs-unavailable
+  message: <<{path}||a file that the build reads>> is a Git LFS pointer, and not the file itself
+  fix: >-
+    install git-lfs and run git lfs pull in a clone; a downloaded archive holds only the pointers. In a recipe:
+    `source.git`, which fetches them
+  rules:
+    - likely: true
+      match: |
+        (?P<path>[^\s:]+\.(?:a|o|so[.\d]*)): file format not recognized; treating as linker script\n\S+:1: syntax error
+        (?P<path>[^\s:]+):1: unknown directive: version
+        UnpicklingError: invalid load key, 'v'
+    - match: |
+        (?P<path>[^\s:(]+)[:(]1\b[^\n]*error[^\n]*\n(?:1 \| )?version https://git-lfs\.
+    - role: weak
+      message: git could not fetch the source's Git LFS files
+      match: |
+        smudge filter lfs failed|git-lfs(?: filter-process)?: (?:command )?not found|'lfs' is not a git command
+
 - id: missing-submodule
   message: <<{path}||vendored code>> is missing, because the source's submodules were not fetched
   fix: >-
@@ -71,8 +111,9 @@
 - id: implicit-include
   message: the source uses {name} without including its header, which older compilers and toolkits pulled in by chance
   fix: >-
-    add <<#include <{name|symbol_header}> ||its header >>to the file (recipe: `source.patches`), or force it with -include<<
-    {name|symbol_header}>> in CPPFLAGS (for CMake, CXXFLAGS) and NVCC_APPEND_FLAGS (`env`)
+    add <<#include <{name|symbol_header}> ||its header >>to the file (recipe: `source.patches`)<<, or force it:
+    `env: {CPPFLAGS: -include {name|symbol_header}, NVCC_APPEND_FLAGS: -include {name|symbol_header}}`, with CXXFLAGS
+    in place of CPPFLAGS for CMake>>
   rules:
     - match: |
         (?:identifier|error:|type name|has no member|no (?:type|member) named) '(?:std::)?(?P<name>(?-i:(?:FLT|DBL)_(?:MAX|MIN|EPSILON)|U?(?:INT|LONG|LLONG)_(?:MAX|MIN)|CHAR_BIT|u?int(?:8|16|32|64|ptr|max)_t|U?INT\d\d?_MAX|SIZE_MAX|numeric_limits|runtime_error|logic_error|invalid_argument|out_of_range|memcpy|memset|strlen|f?printf|stderr|assert|cout|cerr|iota|accumulate|unique_ptr|shared_ptr|sleep_for))'(?: is undefined| was not declared| does not name| has not been| is not a member| in namespace|;|$)
@@ -96,8 +137,7 @@
       match: |
         namespace 'thrust' has no member '(?P<name>\w+)'
         '(?P<name>\w+)' is not a member of 'thrust'
-    - role: weak
-      likely: true
+    - likely: true
       fix: 'add #include <cub/cub.cuh> to the file (recipe: `source.patches`)'
       match: |
         namespace 'cub' has no member '(?P<name>(?:Block|Warp|Device)\w+)'
@@ -112,14 +152,21 @@
       message: the toolkit<<, CUDA {cuda},>> has no {header}
       fix: >-
         CUB comes with CUDA 11.0 and later: use such a toolkit (recipe: `base`), install cuda-cccl
-        (`packages.system`), or unpack a release of it (`downloads`) and add that to CPATH (`env`)
+        (`packages.system`), or unpack a release of it (`downloads`) and add that to CPATH (`env`). CUDA 13 has it
+        where only nvcc looks: `env: {CPATH: /usr/local/cuda/include/cccl}`
       match: |
         (?:fatal error:|open (?:source|include) file:?) '?(?P<header>cub/[\w/.]+)(?:: No such file|' file not found|':|'$)
     - needs: [cuda_13]
-      fix: 'CUDA 13 keeps it in include/cccl, which only nvcc searches by itself: add $CUDA_HOME/include/cccl to CPATH (recipe: `env`)'
-      match: |
-        error: '?(?P<header>(?:cub|thrust|cuda/std)/[\w/.]+)(?:: No such file|' file not found)
-    - fix: 'install {module} before the build and add its get_include() folder. In a recipe: `packages.pip: [{module}]`'
+      fix: >-
+        CUDA 13 keeps it in the toolkit's include/cccl, which only nvcc searches by itself: add that folder to CPATH.
+        In a recipe: `env: {CPATH: /usr/local/cuda/include/cccl}`
+      match: &cccl |
+        error: '?(?P<header>(?:cub|thrust|cuda)/[\w/.]+)(?:: No such file|' file not found)
+    - fix: >-
+        install cuda-cccl-<major>-<minor> (recipe: `packages.system`). CUDA 13 has it where only nvcc looks:
+        `env: {CPATH: /usr/local/cuda/include/cccl}`
+      match: *cccl
+    - fix: 'install {module} before the build and add its get_include() folder. In a recipe: `packages: {pip: [{module}]}`'
       match: |
         error: '?(?P<header>(?P<module>numpy)/[\w/.]+)(?:: No such file|' file not found)
     - match: |
@@ -171,7 +218,9 @@
 
 - id: cmake-too-new
   message: CMake 4 refuses a project that asks for a version below 3.5
-  fix: 'set CMAKE_POLICY_VERSION_MINIMUM=3.5 in the environment (recipe: `env`), or install "cmake<4" (`packages.pip`)'
+  fix: >-
+    set CMAKE_POLICY_VERSION_MINIMUM=3.5 in the environment, or install "cmake<4". In a recipe:
+    `env: {CMAKE_POLICY_VERSION_MINIMUM: 3.5}` or `packages: {pip: ["cmake<4"]}`
   rules:
     - match: |
         Compatibility with CMake < 3\.5 has been removed

@@ -113,7 +113,8 @@
   message: the code needs <<C++{needed}||a newer C++ standard>>, and the build asks for <<{std}||an older one>>
   fix: >-
     take the -std= flag (or CMAKE_CXX_STANDARD and CMAKE_CUDA_STANDARD) out of the project's build files, or raise it<<
-    to {needed}>>. In a recipe: `cxx_standard`, `source.patches`, or an older `torch`
+    to {needed}>>. In a recipe: <<`cxx_standard: {needed|cxx_standard}`||`cxx_standard`>>,
+    `source.patches`, or an older `torch`
   rules:
     - match: |
         C\+\+(?P<needed>\d\d) or later compatible compiler is required
@@ -143,11 +144,26 @@
   message: the linked binary is larger than the 2 GiB that its addressing reaches
   fix: >-
     build fewer architectures (recipe: `archs`), compress the GPU code (nvcc -Xfatbin -compress-all; recipe:
-    NVCC_APPEND_FLAGS in `env`), leave out debug information, or split the library
+    `env: {NVCC_APPEND_FLAGS: -Xfatbin -compress-all}`), leave out debug information, or split the library
   rules:
     - match: |
         relocation truncated to fit|PC-relative offset overflow|relocation R_\w+ out of range
         failed to convert GOTPCREL relocation|error: relocation overflow|eh_frame_hdr entry overflow|relocation overflows omitted
+
+- id: missing-device-link
+  message: code that was compiled with -rdc was linked without a device link
+  fix: >-
+    link the objects with nvcc -dlink too (torch: dlink=True in CUDAExtension; CMake: CUDA_RESOLVE_DEVICE_SYMBOLS), or
+    drop -rdc if no device function is called from another file. In a recipe: `source.patches`
+  rules:
+    - match: |
+        undefined (?:symbol:|reference to) '?(?:__cudaRegisterLinkedBinary|__fatbinwrap)_
+    - message: device code calls {function} of another file, which takes -rdc and a device link
+      fix: >-
+        compile with -rdc=true and link with nvcc -dlink (torch: dlink=True in CUDAExtension; CMake:
+        CUDA_SEPARABLE_COMPILATION), or move the function into a header. In a recipe: `source.patches`
+      match: |
+        ptxas fatal : Unresolved extern function '(?P<function>\w+)
 
 - id: libcuda-missing
   message: the driver's library <<{library}||libcuda>> is needed for linking, and a machine with no driver has only its stub
@@ -169,7 +185,7 @@
     - message: the driver's library <<{library}||libcuda.so.1>> is needed for loading, and is not there
       fix: >-
         to run, pass the GPU in (docker run --gpus all) on a host with the driver. In a build, link libcuda.so.1 to
-        $CUDA_HOME/lib64/stubs/libcuda.so in a folder that is on LD_LIBRARY_PATH for that one step (recipe: `env`)
+        $CUDA_HOME/lib64/stubs/libcuda.so in a folder that is on LD_LIBRARY_PATH for that one step (recipe: `build`)
       match: |
         (?P<library>lib(?:cuda|nvidia-ml)\.so(?:\.1)?): cannot open shared object file
         libcuda\.so(?:\.1)? cannot (?:be )?found|(?:Error|Exception):[^\n]*(?:not|failed to|unable to) (?:find|load|open|dlopen) '?libcuda\.so
