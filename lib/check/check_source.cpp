@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 #include <re2/re2.h>
+#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 
@@ -149,7 +150,10 @@ private:
 
   [[nodiscard]] std::string fix_for(const Need& need) const {
     if (need.kind == Need::Kind::env) {
-      return fmt::format("add `{}: \"{}\"` to env", need.name, need.value);
+      YAML::Emitter value;
+      value << YAML::DoubleQuoted << need.value;
+      const auto line = fmt::format("`{}: {}`", need.name, value.c_str());
+      return m_recipe.env.contains(need.name) ? "set " + line + " in env" : "add " + line + " to env";
     }
     if (need.kind != Need::Kind::torch) {
       return fmt::format("add `{}` to packages.{}", need.name, need.kind == Need::Kind::pip ? "pip" : "system");

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "check/check.hpp"
-#include "support/support.hpp"
+#include "follow.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -37,8 +37,22 @@ struct Source {
     write("setup.py", text::replace_all(torch_setup, R"(flags = ["-O3"])", lines));
   }
 
+  // Wherever a fix begins with an edit of the recipe, that edit must also make its finding go.
   [[nodiscard]] Findings check() const {
-    return SourceScan{recipe, folder.path()}.check(recipe, base_facts(recipe.base), installed);
+    const SourceScan scan{recipe, folder.path()};
+    auto findings = scan.check(recipe, base_facts(recipe.base), installed);
+    for (const auto& found : findings) {
+      if (RE2::PartialMatch(found.fix, "^(add|set|remove) `")) {
+        INFO(found.fix);
+        const auto mended = test::follow(recipe, found.fix.substr(0, found.fix.find("; or ")));
+        const auto left = scan.check(mended, base_facts(mended.base), installed);
+        CHECK(std::ranges::none_of(left, [&](const Finding& other) {
+          return std::tie(other.id, other.file, other.line, other.severity) ==
+                 std::tie(found.id, found.file, found.line, found.severity);
+        }));
+      }
+    }
+    return findings;
   }
 
   // "error missing-header csrc/ops.cu:1"
@@ -249,6 +263,8 @@ TEST_CASE_METHOD(Source, "CMake's files count only if the build runs CMake") {
   write("pyproject.toml", "[build-system]\nbuild-backend = 'scikit_build_core.build'\n");
   CHECK(verdict() == Names{"error missing-tool proto/CMakeLists.txt:1", "warning no-gpu-code CMakeLists.txt:1"});
   recipe.system_packages = {"protobuf-compiler"};
+  recipe.env = {{"CMAKE_ARGS", R"(-DNAME="a\b")"}};
+  CHECK(test::follow(recipe, check().at(0).fix).env.at("CMAKE_ARGS") == R"(-DNAME="a\b" -DWITH_CUDA=ON)");
   recipe.env = {{"CMAKE_ARGS", "-DWITH_CUDA=ON"}};
   CHECK(verdict().empty());
   fs::remove(folder / "pyproject.toml");
@@ -264,7 +280,7 @@ TEST_CASE_METHOD(Source, "a switch must have the very value that the project com
       "SKIP = os.getenv('SKIP_CUDA_BUILD')\nON = os.environ.get('USE_CUDA', '1')");
   recipe.env = {{"OPS_FORCE_BUILD", "1"}};
   CHECK(verdict() == Names{"warning prebuilt-wheel setup.py:3"});
-  CHECK(check().at(0).fix == "add `OPS_FORCE_BUILD: \"TRUE\"` to env");
+  CHECK(check().at(0).fix == "set `OPS_FORCE_BUILD: \"TRUE\"` in env");
   recipe.env = {{"OPS_FORCE_BUILD", "TRUE"}};
   CHECK(verdict().empty());
 }

@@ -5,7 +5,7 @@
 
 #include "check/check.hpp"
 #include "cuda/compatibility.hpp"
-#include "support/support.hpp"
+#include "follow.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -39,22 +39,6 @@ Names verdict(const Recipe& recipe) {
     result.push_back(to_string(finding.severity) + " " + finding.id + ":" + std::to_string(finding.line));
   }
   return result;
-}
-
-// Does what one alternative of a fix says, as a reader would.
-Recipe follow(Recipe recipe, const std::string& fix) {
-  static const RE2 edit{R"(`(\w+)(?:: \[?([^`\]]+)\]?)?`)"};
-  const std::map<std::string, std::string*> keys{
-      {"base", &recipe.base}, {"runtime", &recipe.runtime}, {"torch", &recipe.torch}, {"python", &recipe.python}};
-  re2::StringPiece rest{fix};
-  for (std::string key, value; RE2::FindAndConsume(&rest, edit, &key, &value);) {
-    if (key == "archs") {
-      recipe.archs = parse_archs(value);
-    } else {
-      (keys.contains(key) ? *keys.at(key) : recipe.env[key]) = value;
-    }
-  }
-  return recipe;
 }
 
 }  // namespace
@@ -219,7 +203,7 @@ TEST_CASE("following any fix gives a recipe with no error, and without that find
         continue;
       }
       for (const auto& way : text::split(finding.fix, ";")) {
-        const auto left = check(follow(stack, way));
+        const auto left = check(test::follow(stack, way));
         CHECK(!has_error(left));
         CHECK(std::ranges::count(left, finding.id, &Finding::id) == 0);
         ++followed;
