@@ -127,11 +127,14 @@ void require_build_system(const Project& project) {
                   : "name the project's folder, such as --subdir " + text::shell_quote(elsewhere.front())};
 }
 
-bool needs_torch(const Project& project, const std::vector<Mention>& includes, const std::vector<Mention>& loaded) {
+bool includes_torch(const std::vector<Mention>& includes) {
   static const RE2 header{"(?:torch|ATen|c10)/.*"};
+  return std::ranges::any_of(includes, [](const Mention& include) { return RE2::FullMatch(include.what, header); });
+}
+
+bool needs_torch(const Project& project, const std::vector<Mention>& includes, const std::vector<Mention>& loaded) {
   return std::ranges::count(project.imports(), "torch", &Mention::what) > 0 ||
-         std::ranges::count(loaded, "torch", &Mention::what) > 0 ||
-         std::ranges::any_of(includes, [](const Mention& include) { return RE2::FullMatch(include.what, header); }) ||
+         std::ranges::count(loaded, "torch", &Mention::what) > 0 || includes_torch(includes) ||
          std::ranges::count(project.declared().build_requirements, "torch", &Requirement::name) > 0;
 }
 
@@ -146,18 +149,17 @@ std::string draft_recipe(const Recipe& given, const fs::path& root) {
   const auto loaded = imports_on_loading(project, modules);
   const auto stack = choose_stack(given, needs_torch(project, includes, loaded), declared,
                                   limits_of(project, includes, {.cxx_standard = harmless_standard}));
-  auto needs = unmet_needs(project, includes, {.torch = stack.torch}, stack.base, {});
-  for (auto& need : undeclared_requirements(loaded, declared, stack.base)) {
-    if (std::ranges::count(needs, need.name, &Need::name) == 0) {
-      needs.push_back(std::move(need));
-    }
-  }
+  const auto needs = unmet_needs(project, includes, {.torch = stack.torch}, stack.base, {});
+  auto undeclared = undeclared_requirements(loaded, declared, stack.base);
+  // A wheel that links to torch gets that requirement from the build.
+  std::erase_if(undeclared, [&](const Need& need) { return need.name == "torch" && includes_torch(includes); });
   const auto packages =
       need_lines(needs, Need::Kind::system, "  system:") + need_lines(needs, Need::Kind::pip, "  pip:");
   return line("name: " + scalar(name_for(declared, given.source))) +
          line("base: " + scalar(stack.base.name), stack.base.cuda.empty() ? "" : "CUDA " + stack.base.cuda) +
          source_lines(given, declared) + stack_lines(stack, given) + standard_line(project, includes, stack) +
          (packages.empty() ? "" : "packages:\n" + packages) + need_lines(needs, Need::Kind::env, "env:") +
+         need_lines(undeclared, Need::Kind::pip, "wheel:\n  requires:") +
          (modules.empty()
               ? ""
               : "smoke:\n" + line("  import: [" + text::join(modules, ", ") + "]", "tried in the build, with no GPU"));

@@ -27,11 +27,12 @@ std::vector<Need> undeclared_requirements(const std::vector<Mention>& imports, c
                                           const BaseFacts& base) {
   std::vector<Need> needs;
   for (const auto& import : imports) {
-    const auto requirement = requirement_for(import.what, base);
+    const auto requirement = import.what == "torch" ? import.what : requirement_for(import.what, base);
     const auto brings_it = [&](const Requirement& other) {
       return family_of(other.name) == family_of(package_name(requirement));
     };
-    if (!requirement.empty() && std::ranges::none_of(declared.requirements, brings_it)) {
+    if (!requirement.empty() && std::ranges::none_of(declared.requirements, brings_it) &&
+        std::ranges::count(needs, requirement, &Need::name) == 0) {
       needs.push_back({.name = requirement,
                        .reason = "the package imports " + import.what + ", and does not require it",
                        .where = import});

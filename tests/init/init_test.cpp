@@ -119,14 +119,21 @@ TEST_CASE_METHOD(Init, "what the package imports and the wheel does not require 
   write("src/ops/__init__.py", "from ops.table import Table\ntry:\n  import pandas\nexcept ImportError:\n  pass");
   write("src/ops/table.py", "import cv2, numpy\nimport cupy as cp\nimport ops_backend\nimport cupy.cuda");
   write("src/ops/plots.py", "import matplotlib");
-  SECTION("by setup.py") { CHECK(written().pip_packages == Names{"cupy-cuda13x"}); }
+  SECTION("by setup.py") { CHECK(written().wheel.requirements == Names{"cupy-cuda13x"}); }
   SECTION("by pyproject.toml, which overrules it") {
     write("pyproject.toml", "[project]\nname = 'ops'");
-    CHECK(written().pip_packages == Names{"opencv-python-headless", "numpy", "cupy-cuda13x"});
+    CHECK(written().wheel.requirements == Names{"opencv-python-headless", "numpy", "cupy-cuda13x"});
   }
   SECTION("torch, as the recipe's own") {
     write("src/ops/table.py", "import torch");
-    CHECK(written().torch == "2.11.0+cu130");
+    const auto recipe = written();
+    CHECK(recipe.torch == "2.11.0+cu130");
+    CHECK(recipe.wheel.requirements == Names{"torch"});
+  }
+  SECTION("but not the torch that the extension links to") {
+    write("src/ops/table.py", "import torch");
+    write("ops.cu", "#include <torch/extension.h>");
+    CHECK(written().wheel.requirements.empty());
   }
 }
 
