@@ -8,6 +8,7 @@
 #include "context/inputs.hpp"
 #include "engine/home.hpp"
 #include "fetch/archive.hpp"
+#include "files/signatures.hpp"
 #include "packages/tools.hpp"
 #include "resolve/locker.hpp"
 #include "text/text.hpp"
@@ -16,6 +17,14 @@ namespace cuimg {
 namespace {
 
 const fs::path downloads = "store/sha256";
+
+// A tar file begins with the name of its first entry.
+void require_replaceable_archive(const fs::path& archive) {
+  if (fs::exists(fs::symlink_status(archive)) &&
+      !head_matches(archive, R"(^(git/[0-9a-f]{32}\.git/|store/sha256/[0-9a-f]{64})\x00)")) {
+    throw foreign_file(archive);
+  }
+}
 
 std::set<fs::path> input_paths(Workspace& workspace, const Lock& lock) {
   auto& store = workspace.store();
@@ -52,6 +61,7 @@ void warn_of_images(const std::map<std::string, std::string>& names_by_digest, R
 void export_inputs(const Cells& cells, const WorkspaceOptions& options, Progress& progress, Report& report) {
   const auto home = cuimg_home();
   const auto& archive = options.output;
+  require_replaceable_archive(archive);
   const auto in_use = use_home(home);
   std::set<fs::path> paths;
   std::map<std::string, std::string> images;

@@ -2,30 +2,16 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <nlohmann/json.hpp>
 
 #include "cache/compiles.hpp"
 #include "engine/home.hpp"
+#include "engine/home_layout.hpp"
 #include "engine/stage_images.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
 namespace {
-
-constexpr std::array<std::pair<const char*, const char*>, 12> parts{
-    {{"store", "downloads, by hash"},
-     {"git", "mirrors of git sources"},
-     {"builds", "the last good build of each recipe"},
-     {"layers", "Python interpreters"},
-     {compile_cache_folder, "compiled steps"},
-     {"engine", "scratch files of Buildah and Podman"},
-     {"symbols", "what audits have found in each torch"},
-     {"tools", "uv and rattler"},
-     {"uv", "index metadata"},
-     {"conda", "channel metadata"},
-     {"logs", "logs of lock and reproduce"},
-     {"tmp", "files of running or killed commands"}}};
 
 // A running build may remove files meanwhile.
 std::uint64_t size_of(const fs::path& folder) {
@@ -39,12 +25,29 @@ std::uint64_t size_of(const fs::path& folder) {
   return total;
 }
 
+// Gives the bytes that it frees.
+std::uint64_t prune_part(const fs::path& home, const std::string& part, Report& report) {
+  const auto before = size_of(home / part);
+  const auto [own, foreign] = entries_of_home(home, part);
+  for (const auto& entry : own) {
+    fs::remove_all(entry);
+  }
+  if (!foreign.empty()) {
+    report.add({.id = "not-pruned",
+                .severity = Severity::note,
+                .message = fmt::format("{} has {} entries that cuimg did not write, such as {}", (home / part).string(),
+                                       foreign.size(), foreign.front().filename().string()),
+                .fix = "delete them yourself if you do not need them"});
+  }
+  return before - size_of(home / part);
+}
+
 }  // namespace
 
 void show_usage(const fs::path& home, Report& report) {
   nlohmann::ordered_json sizes;
   report.say(home.string());
-  for (const auto& [name, purpose] : parts) {
+  for (const auto& [name, purpose, entries] : home_parts()) {
     const auto size = size_of(home / name);
     sizes[name] = size;
     report.say(fmt::format("{:>10}  {:7} {}", text::format_size(size), name, purpose));
@@ -58,9 +61,8 @@ void prune(const fs::path& home, Report& report) {
   std::uint64_t freed = 0;
   with_home_alone(home, [&] {
     prune_stage_images(home, report);
-    for (const auto& part : parts) {
-      freed += size_of(home / part.first);
-      fs::remove_all(home / part.first);
+    for (const auto& part : home_parts()) {
+      freed += prune_part(home, part.name, report);
     }
   });
   report.set("freed", freed);

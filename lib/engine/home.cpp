@@ -5,7 +5,9 @@
 #include <cstdio>
 #include <memory>
 
+#include "engine/home_layout.hpp"
 #include "engine/working_containers.hpp"
+#include "files/signatures.hpp"
 
 namespace cuimg {
 namespace {
@@ -14,13 +16,13 @@ constexpr auto in_use_file = "in-use.lock";
 
 void remove_leftovers(const fs::path& home) {
   std::error_code ignored;  // what stays harms no build
-  for (const auto& entry : fs::directory_iterator{home / "engine", ignored}) {
+  for (const auto& entry : entries_of_home(home, "engine").own) {
     remove_working_containers(entry);
-    if (!entry.path().filename().native().starts_with("buildah-cache")) {
+    if (!entry.filename().native().starts_with("buildah-cache")) {
       fs::remove_all(entry, ignored);
     }
   }
-  for (const auto& entry : fs::directory_iterator{home / "tmp", ignored}) {
+  for (const auto& entry : entries_of_home(home, "tmp").own) {
     fs::remove_all(entry, ignored);
   }
 }
@@ -35,12 +37,28 @@ void remove_leftovers_if_idle(const fs::path& home) {
 
 }  // namespace
 
+void require_usable_home(const fs::path& home) {
+  if (fs::exists(home / in_use_file)) {
+    return;
+  }
+  const bool has_downloads = fs::exists(home / "store/sha256");  // as when CI has restored a part of a home
+  for (const auto& part : home_parts()) {
+    const auto [own, foreign] = entries_of_home(home, part.name);
+    const bool is_users_uv = part.name == "uv" && !own.empty() && !has_downloads;  // it gives the same names
+    if (is_users_uv || !foreign.empty()) {
+      throw foreign_file((is_users_uv ? own : foreign).front(), "set CUIMG_HOME to a folder of its own");
+    }
+  }
+}
+
 FileLock use_home(const fs::path& home) {
+  require_usable_home(home);
   remove_leftovers_if_idle(home);
   return FileLock{home / in_use_file, FileLock::Kind::shared};
 }
 
 void with_home_alone(const fs::path& home, const std::function<void()>& work) {
+  require_usable_home(home);
   const FileLock alone{home / in_use_file};
   remove_leftovers(home);
   work();

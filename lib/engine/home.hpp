@@ -6,6 +6,9 @@
 
 namespace cuimg {
 
+// Throws `file-exists` for a folder that is no home yet, and has files of others where cuimg keeps its own.
+void require_usable_home(const fs::path& home);
+
 // A command holds this for as long as it has scratch files in CUIMG_HOME. One that finds the home idle first removes
 // the files and containers that killed commands left.
 [[nodiscard]] FileLock use_home(const fs::path& home);

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "engine/home.hpp"
 #include "matrix/build_cell.hpp"
 #include "nightly/cell.hpp"
 #include "nightly/names.hpp"
@@ -164,6 +165,9 @@ private:
 
 void run_nightly(const NightlyOptions& options, Report& report, Progress& progress) {
   check_nightly_options(options);
+  if (options.does(Phase::plan) || options.does(Phase::build)) {
+    require_usable_home(cuimg_home());
+  }
   NightlyRun{options, progress}.run(report);
 }
 

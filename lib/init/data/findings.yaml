@@ -1,6 +1,6 @@
 - id: file-exists
-  meaning: "`cuimg init` was asked to write a file that is already there."
-  fix: Name another with `-o`, or remove it.
+  meaning: A command would replace a file that cuimg did not write, or that has been edited since.
+  fix: Move it away, or name another place with `-o`, `--to` or `CUIMG_HOME`.
 - id: not-a-project
   meaning: The source has neither a `setup.py` nor a `pyproject.toml`.
   fix: Name the folder that has one with `--subdir`, or give the recipe a `build` command.
