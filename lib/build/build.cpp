@@ -39,13 +39,17 @@ std::string image_name(const Recipe& recipe, const Lock& lock, const AuditedWhee
                      text::join(text::split(version, "+!"), "-"), sha256(wheel.audit.sha256 + to_yaml(lock)));
 }
 
+constexpr auto log_name = "build.log";
+
 class Build {
 public:
-  Build(Workspace& workspace, const Lock& lock, const BuildOptions& options, Report& report)
+  Build(Workspace& workspace, const Lock& lock, const BuildOptions& options, OutputFolder& output, Report& report)
       : m_workspace{workspace},
         m_recipe{workspace.recipe()},
         m_lock{lock},
         m_options{options},
+        m_output{output},
+        m_log{options.log.empty() ? output.path() / log_name : options.log},
         m_report{report},
         m_source_hash{tree_hash(workspace.source(lock))},
         m_last{workspace, lock, m_source_hash} {
@@ -62,12 +66,20 @@ public:
 
   void run() {
     m_report.set("stack", describe_stack(m_lock));
-    replace_file(m_options.output / "Dockerfile", text::without_credentials(render_dockerfile(m_recipe, m_lock)));
     const bool may_recall = m_options.compile.read_cache && !m_options.sharing.shard;
-    if (const auto products = may_recall ? m_last.recall(m_options.make_image) : std::nullopt) {
-      answer_from(*products);
-      return;
+    const auto products = may_recall ? m_last.recall(m_options.make_image) : std::nullopt;
+    m_output.write("Dockerfile", text::without_credentials(render_dockerfile(m_recipe, m_lock)));
+    const auto make = [&] { products ? answer_from(*products) : build_anew(); };
+    if (m_options.log.empty()) {
+      m_output.begin_log(log_name);
+      always_after(make, [&] { m_output.end_log(log_name); });
+    } else {
+      make();
     }
+  }
+
+private:
+  void build_anew() {
     try {
       run_engine();
     } catch (const Error& error) {
@@ -79,11 +91,10 @@ public:
     }
   }
 
-private:
   void answer_from(const Products& products) {
     m_workspace.progress().stage("Nothing has changed since the last build");
     m_report.set("engine", products.engine);
-    replace_file(m_options.log, read_file(products.folder / "build.log"));
+    replace_file(m_log, read_file(products.folder / log_name));
     report_compile(products.folder, true, m_report);
     finish(products, audit_wheels(products.folder, m_recipe, m_lock, {}, m_report));
   }
@@ -121,7 +132,7 @@ private:
     if (const auto warning = slow_storage(m_workspace.engine())) {
       m_report.add(*warning);
     }
-    StageRunner stages{m_workspace, m_lock, m_options.log};
+    StageRunner stages{m_workspace, m_lock, m_log};
     Products products{compile(stages), m_workspace.engine().name()};
     if (const auto& shard = m_options.sharing.shard) {
       report_shard(products.folder, shard, m_report);
@@ -143,7 +154,7 @@ private:
       stages.check();
     }
     finish(products, wheels);
-    copy_whole_file(m_options.log, products.folder / "build.log");
+    copy_whole_file(m_log, products.folder / log_name);
     m_last.keep(products);
   }
 
@@ -152,17 +163,19 @@ private:
     for (const auto& wheel : wheels) {
       hashes[wheel.file.filename()] = wheel.audit.sha256;
     }
-    StagedFolder staged{m_options.output};
+    StagedFolder staged{m_output};
     write_file(staged.path() / "provenance.json", provenance_statement(m_recipe, m_lock, m_source_hash, hashes));
     write_file(staged.path() / "wheel.lock", to_yaml(m_lock));
     deliver(products, wheels, m_recipe, m_lock, staged, m_report);
-    report_import_check(m_options.log, m_report);
+    report_import_check(m_log, m_report);
   }
 
   Workspace& m_workspace;
   const Recipe& m_recipe;
   const Lock& m_lock;
   const BuildOptions& m_options;
+  OutputFolder& m_output;
+  fs::path m_log;
   Report& m_report;
   std::string m_source_hash;
   LastBuild m_last;
@@ -171,8 +184,8 @@ private:
 
 }  // namespace
 
-void build(Workspace& workspace, const Lock& lock, const BuildOptions& options, Report& report) {
-  Build{workspace, lock, options, report}.run();
+void build(Workspace& workspace, const Lock& lock, const BuildOptions& options, OutputFolder& output, Report& report) {
+  Build{workspace, lock, options, output, report}.run();
 }
 
 }  // namespace cuimg

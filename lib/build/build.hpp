@@ -1,6 +1,7 @@
 #pragma once
 
 #include "context/context.hpp"
+#include "files/output_folder.hpp"
 #include "report/report.hpp"
 
 namespace cuimg {
@@ -12,9 +13,12 @@ struct Sharing {
   Shard shard;
 };
 
+// What an output folder gets, but for the wheels, whose names only the build tells.
+inline const std::vector<std::string> build_outputs{"Dockerfile", "build.log",  "report.json", "provenance.json",
+                                                    "wheel.lock", "trace.json", "smoke"};
+
 struct BuildOptions {
-  fs::path output;
-  fs::path log;
+  fs::path log;  // empty for build.log in the output folder
   CompileOptions compile;
   bool make_image = true;
   Sharing sharing;
@@ -22,6 +26,6 @@ struct BuildOptions {
 
 // Compiles, audits, imports, and fills the output folder with all but report.json. A wheel appears there only after
 // it has passed, and whole.
-void build(Workspace& workspace, const Lock& lock, const BuildOptions& options, Report& report);
+void build(Workspace& workspace, const Lock& lock, const BuildOptions& options, OutputFolder& output, Report& report);
 
 }  // namespace cuimg

@@ -7,6 +7,7 @@
 
 #include "cluster/words.hpp"
 #include "files/sha256.hpp"
+#include "files/staged_folder.hpp"
 #include "nightly/nightly.hpp"
 #include "process/process.hpp"
 #include "report/bad_usage.hpp"
@@ -14,6 +15,8 @@
 
 namespace cuimg {
 namespace {
+
+const std::vector<std::string> slurm_scripts{"build.sh", "smoke.sh", "publish.sh", "submit.sh"};
 
 // No cell's folder begins like this.
 fs::path scripts_folder(const SlurmOptions& options) {
@@ -61,6 +64,9 @@ void check_slurm_options(const SlurmOptions& options) {
   require_usage(folder.find_first_of("%\\") == std::string::npos, "Slurm would read a pattern into the path " + folder,
                 "name a folder with -o whose path has no % and no backslash");
   slurm_values(options, {});  // which refuses what it cannot quote
+  const OutputFolder output{folder};
+  output.require_replaceable(slurm_scripts);
+  output.require_replaceable({"publish.log"});
 }
 
 void require_idle_slurm(const SlurmOptions& options) {
@@ -82,10 +88,13 @@ void require_idle_slurm(const SlurmOptions& options) {
 fs::path write_slurm_scripts(const SlurmOptions& options, const std::vector<PlannedCell>& cells) {
   const auto folder = scripts_folder(options);
   const auto values = slurm_values(options, cells);
-  fs::remove_all(folder);
-  for (const std::string name : {"build.sh", "smoke.sh", "publish.sh", "submit.sh"}) {
-    write_file(folder / name, fill_template("lib/cluster/data/slurm/" + name + ".in", values), true);
+  OutputFolder output{folder};
+  output.clear();
+  StagedFolder staged{output};
+  for (const auto& name : slurm_scripts) {
+    write_file(staged.path() / name, fill_template("lib/cluster/data/slurm/" + name + ".in", values), true);
   }
+  staged.publish("");
   return folder / "submit.sh";
 }
 

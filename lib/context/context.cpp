@@ -15,7 +15,6 @@
 #include "packages/tools.hpp"
 #include "payload/launcher.hpp"
 #include "provenance/provenance.hpp"
-#include "report/bad_usage.hpp"
 #include "source/source.hpp"
 
 namespace cuimg {
@@ -84,18 +83,6 @@ void write_packages(const Lock& lock, const fs::path& context, Store& store) {
 }
 
 }  // namespace
-
-void copy_context(Workspace& workspace, const fs::path& folder) {
-  if (fs::exists(folder) && !fs::is_empty(folder) && !fs::exists(folder / "cuimg/launcher")) {
-    throw bad_usage(fmt::format("{} holds other files", folder.string()), "name a new folder");
-  }
-  fs::create_directories(folder);
-  for (const auto& entry : fs::directory_iterator{workspace.context()}) {
-    const auto target = folder / entry.path().filename();
-    fs::remove_all(target);
-    copy_whole_tree(entry, target, fs::copy_options::copy_symlinks);
-  }
-}
 
 void write_compile_context(Workspace& workspace, const Lock& lock, const CompileOptions& options) {
   const auto& recipe = workspace.recipe();

@@ -20,9 +20,6 @@ struct CompileOptions {
   Shard shard;
 };
 
-// Copies the written context to `folder`, which must be new, empty, or a context itself.
-void copy_context(Workspace& workspace, const fs::path& folder);
-
 // The part of the context that is needed once the engine has the shared stages.
 void write_compile_context(Workspace& workspace, const Lock& lock, const CompileOptions& options);
 

@@ -135,7 +135,8 @@ TempDir::~TempDir() {
 }
 
 FileLock::FileLock(const fs::path& path, Kind kind)
-    : m_descriptor{open(with_parents(path).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)} {
+    : m_descriptor{
+          open(with_parents(path).c_str(), (fs::is_directory(path) ? O_RDONLY : O_RDWR | O_CREAT) | O_CLOEXEC, 0666)} {
   if (m_descriptor < 0) {
     throw_file_error("open", path);
   }

@@ -63,7 +63,7 @@ private:
   fs::path m_path;
 };
 
-// Waits for and holds a lock between processes. The kernel frees it when its holder dies.
+// Waits for and holds a lock between processes, on a file or a folder. The kernel frees it when its holder dies.
 class FileLock {
 public:
   enum class Kind { exclusive, shared };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "files/files.hpp"
+#include "files/output_folder.hpp"
 
 namespace cuimg {
 
@@ -8,19 +8,19 @@ namespace cuimg {
 // failure halfway leaves the target as it was.
 class StagedFolder {
 public:
-  explicit StagedFolder(fs::path target);
+  explicit StagedFolder(OutputFolder& target);
   ~StagedFolder();
   StagedFolder(const StagedFolder&) = delete;
   StagedFolder& operator=(const StagedFolder&) = delete;
 
   [[nodiscard]] const fs::path& path() const { return m_name.path(); }
-  [[nodiscard]] const fs::path& target() const { return m_target; }
+  [[nodiscard]] const fs::path& target() const { return m_target.path(); }
 
-  // Moves each entry over the target's of that name, which needs no space. Those with the extension `last` go last.
-  void publish(const fs::path& last);
+  // See OutputFolder::move_in().
+  void publish(const fs::path& last) { m_target.move_in(path(), last); }
 
 private:
-  fs::path m_target;
+  OutputFolder& m_target;
   StagedFile m_name;
 };
 

@@ -17,7 +17,7 @@ void LockFile::read() {
 void LockFile::write() {
   if (std::exchange(m_changed, false)) {
     m_text = to_yaml(m_cells);
-    replace_file(m_path, *m_text);
+    replace_file(fs::weakly_canonical(m_path), *m_text);  // a link to the lock stays one
   }
 }
 

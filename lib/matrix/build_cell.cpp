@@ -1,18 +1,36 @@
 #include "matrix/build_cell.hpp"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "build/preflight.hpp"
+#include "engine/home.hpp"
 #include "matrix/run_cells.hpp"
 
 namespace cuimg {
+namespace {
+
+// All cells are looked at before the first is built.
+void require_room_for_cells(const Cells& cells, const fs::path& output) {
+  OutputFolder{output}.require_replaceable({"report.json"});
+  for (const auto& cell : cells) {
+    if (!cell.impossible) {
+      OutputFolder{cell_folder(output, cell.recipe)}.require_replaceable(build_outputs);
+    }
+  }
+}
+
+// With those that were not chosen, whose folders are current too.
+std::vector<std::string> cell_names_of(const fs::path& recipe_file) {
+  std::vector<std::string> names;
+  std::ranges::transform(load_recipes(recipe_file), std::back_inserter(names), &Recipe::cell);
+  return names;
+}
+
+}  // namespace
 
 void build_cell(const Recipe& recipe, const CellOptions& options, Report& report, Progress& progress) {
   auto build_options = options.build;
-  if (build_options.output.empty()) {
-    build_options.output = cell_folder(options.workspace.output, recipe);
-  }
-  build_options.log = build_options.output / "build.log";
   build_options.compile.jobs = recipe.jobs;
 
   report.set("wheels", nlohmann::ordered_json::array());
@@ -20,29 +38,37 @@ void build_cell(const Recipe& recipe, const CellOptions& options, Report& report
     report.set("cell", {{"name", recipe.cell}, {"keys", recipe.cell_keys}});
   }
   make_output_folder(options.workspace.output);
+  const auto folder = options.folder.empty() ? cell_folder(options.workspace.output, recipe) : options.folder;
+  fs::create_directories(folder);  // so that this build has its turn at the folder before it waits for anything else
+  OutputFolder output{folder};
+  output.require_replaceable(build_outputs);
   record_failure(report, [&] {
     Workspace workspace{recipe, options.workspace, progress};
     at_line(recipe, "platform", [&] { require_host(recipe.platform, "the build"); });
     if (const auto lock = lock_and_check(workspace, options.lock, report)) {
-      build(workspace, *lock, build_options, report);
+      build(workspace, *lock, build_options, output, report);
     }
   });
-  replace_file(build_options.output / "report.json", report.to_json());
+  output.write("report.json", report.to_json());
 }
 
 void build_cells(const Cells& cells, const CellOptions& options, Report& report, Progress& progress) {
   Engine::check_name(options.workspace.engine);
+  require_usable_home(cuimg_home());
+  require_room_for_cells(cells, options.workspace.output);
+  const auto& first = cells.front().recipe;
+  const auto matrix = first.cell.empty() ? std::vector<std::string>{} : cell_names_of(first.file);
   const auto build_one = [&](const Recipe& cell, Report& own) { build_cell(cell, options, own, progress); };
   run_cells(cells, build_one, report, progress);
-  const auto& first = cells.front().recipe;
-  if (first.cell.empty()) {
+  if (matrix.empty()) {
     return;
   }
   if (!has_error(report.findings())) {
     record_failure(report, [&] { drop_former_cells(first.file, options.lock); });
   }
+  report.set("matrix", matrix);
   make_output_folder(options.workspace.output);
-  replace_file(options.workspace.output / "report.json", report.to_json());
+  OutputFolder{options.workspace.output}.write("report.json", report.to_json());
 }
 
 void make_output_folder(const fs::path& output) {

@@ -10,11 +10,12 @@ namespace cuimg {
 struct CellOptions {
   WorkspaceOptions workspace;  // `output` is the folder above the cells'
   LockOptions lock;
-  BuildOptions build;  // but `log` and `compile.jobs`, which come from the cell, as does an empty `output`
+  BuildOptions build;  // but `compile.jobs`, which comes from the cell
+  fs::path folder;     // the cell's own; empty for cell_folder()
 };
 
 // Locks, checks and builds into cell_folder(), and writes report.json there. A failure goes into the report, which
-// should be new.
+// should be new. Throws `file-exists`, before any work, if a file of someone else is in the way.
 void build_cell(const Recipe& recipe, const CellOptions& options, Report& report, Progress& progress);
 
 // Builds each cell so. A matrix also gets a report.json above its cells' folders, and its lock loses former cells.

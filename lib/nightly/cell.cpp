@@ -35,7 +35,11 @@ Error waiting_for_gpu(const fs::path& folder) {
 }  // namespace
 
 NightCell::NightCell(Recipe recipe, fs::path folder, Night& night)
-    : m_recipe{std::move(recipe)}, m_night{night}, m_folder{std::move(folder), night.options.publish.dry_run} {}
+    : m_recipe{std::move(recipe)}, m_night{night}, m_folder{std::move(folder), night.options.publish.dry_run} {
+  if (night.options.does(Phase::plan) || night.options.does(Phase::build)) {
+    m_folder.require_replaceable();
+  }
+}
 
 NightState NightCell::state() const { return m_folder.record() ? m_folder.record()->state : NightState::failed; }
 
@@ -77,7 +81,7 @@ void NightCell::make_plan(Upstream& upstream, const Holdings& holdings, Report& 
   const NightRecord wanted{
       .date = m_night.options.date, .inputs = upstream.inputs_of(workspace), .tests = hash_of_tests(m_recipe)};
   if (holdings.has_inputs(wanted.inputs)) {
-    m_folder.mark(NightState::unchanged);
+    m_folder.mark_unchanged(wanted.inputs);
     return;
   }
   if (m_folder.is_under_way() && m_folder.record()->inputs == wanted.inputs &&
@@ -95,8 +99,11 @@ void NightCell::make_plan(Upstream& upstream, const Holdings& holdings, Report& 
     }
   }
   if (const auto lock = upstream.lock(workspace, report)) {
-    if (holdings.has_wheel_like(m_recipe.name, *lock, source_id(lock->source, workspace.source(*lock)))) {
-      m_folder.mark(NightState::unchanged);
+    // A server's file names tell nothing of the recipe or its lock, but the folder's record of an earlier night does.
+    const bool may_be_same = !m_folder.record() || m_folder.record()->inputs == wanted.inputs;
+    if (may_be_same &&
+        holdings.has_wheel_like(m_recipe.name, *lock, source_id(lock->source, workspace.source(*lock)))) {
+      m_folder.mark_unchanged(wanted.inputs);
     } else {
       m_folder.start_anew(wanted, to_yaml(*lock));
     }
@@ -129,7 +136,8 @@ void NightCell::build_wheel() {
     report.set("nightly", {{"recipe", m_recipe.name}, {"date", record.date}, {"inputs", record.inputs}});
     const CellOptions planned{options.workspace,
                               {.frozen = true, .file = m_folder.lock_file()},
-                              {.output = m_folder.path(), .make_image = false, .sharing = options.sharing}};
+                              {.make_image = false, .sharing = options.sharing},
+                              m_folder.path()};
     build_cell(m_recipe, planned, report, m_night.progress);
     if (report.exit_code() == ExitCode::done && !options.sharing.shard) {
       m_folder.mark_built(report.get("wheels").at(0).at("sha256"));

@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
-#include <set>
 
+#include "build/build.hpp"
+#include "files/output_folder.hpp"
 #include "publish/built.hpp"
 #include "smoke/result.hpp"
 #include "text/redact.hpp"
@@ -42,10 +43,10 @@ NightRecord read_record(const fs::path& folder) try {
   throw bad_folder(folder, fmt::format("has a damaged {}: {}", record_name, error.what()));
 }
 
-// A run that was killed while it wrote the first record leaves the staged file.
+// A run that was killed while it wrote the first record leaves the manifest, or a staged file.
 bool is_unused(const fs::path& folder) {
   return !fs::exists(folder) || std::ranges::all_of(fs::directory_iterator{folder}, [](const auto& entry) {
-    return entry.path().filename().string().starts_with(".cuimg-");
+    return entry.path().filename() == manifest_name || entry.path().filename().string().starts_with(".cuimg-");
   });
 }
 
@@ -57,9 +58,14 @@ NightFolder::NightFolder(fs::path path, bool dry_run) : m_path{std::move(path)},
   if (fs::exists(m_path / record_name)) {
     m_record = read_record(m_path);
   } else if (!is_unused(m_path)) {
-    throw bad_folder(m_path,
-                     fmt::format("would be emptied, and has no {} to show that it is a nightly's", record_name));
+    throw bad_folder(m_path, fmt::format("holds other files, and no {} to show that it is a nightly's", record_name));
   }
+}
+
+void NightFolder::require_replaceable() const {
+  const OutputFolder output{m_path};
+  output.require_replaceable(build_outputs);
+  output.require_replaceable({record_name});
 }
 
 fs::path NightFolder::lock_file() const { return m_path / wheel_lock_name; }
@@ -69,12 +75,9 @@ std::string NightFolder::verdict() const { return smoke_verdict(m_path, m_record
 void NightFolder::start_anew(const NightRecord& planned, const std::string& lock) {
   mark_failed({.id = "not-planned", .message = "the planning was cut short", .fix = "plan again"});
   if (!m_dry_run) {
-    for (const auto& entry : std::set<fs::path>{fs::directory_iterator{m_path}, {}}) {
-      if (entry.filename() != record_name) {
-        fs::remove_all(entry);
-      }
-    }
-    replace_file(lock_file(), lock);
+    OutputFolder output{m_path};
+    output.clear(record_name);
+    output.write(wheel_lock_name, lock);
   }
   save(planned);
 }
@@ -84,6 +87,12 @@ void NightFolder::mark(NightState state) {
   record.state = state;
   record.cause = {};
   save(std::move(record));
+}
+
+void NightFolder::mark_unchanged(const std::string& inputs) {
+  m_record = m_record.value_or(NightRecord{});
+  m_record->inputs = inputs;
+  mark(NightState::unchanged);
 }
 
 void NightFolder::mark_built(const std::string& wheel_sha256) {
@@ -104,7 +113,7 @@ void NightFolder::save(NightRecord record) {
       {"cause", {{"id", record.cause.id}, {"message", record.cause.message}, {"fix", record.cause.fix}}}};
   if (!m_dry_run) {
     const auto content = stored.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
-    replace_file(m_path / record_name, text::without_credentials(content) + "\n");
+    OutputFolder{m_path}.write(record_name, text::without_credentials(content) + "\n");
   }
   m_record = std::move(record);
 }

@@ -39,10 +39,14 @@ public:
   // What the GPU run says of the built wheel.
   [[nodiscard]] std::string verdict() const;
 
-  // Empties the folder, and makes it that of a new plan.
+  // Throws `file-exists` if a plan or a build would replace a file of someone else.
+  void require_replaceable() const;
+
+  // Deletes cuimg's files, and makes the folder that of a new plan.
   void start_anew(const NightRecord& planned, const std::string& lock);
 
   void mark(NightState state);
+  void mark_unchanged(const std::string& inputs);
   void mark_built(const std::string& wheel_sha256);
   void mark_failed(const Finding& cause);
 

@@ -10,6 +10,7 @@
 #include "context/context.hpp"
 #include "context/inputs.hpp"
 #include "matrix/run_cells.hpp"
+#include "render/context_folder.hpp"
 #include "standalone/standalone.hpp"
 #include "text/text.hpp"
 
@@ -52,14 +53,14 @@ std::vector<StandaloneCell> possible_cells(const Cells& cells, const WorkspaceOp
   return possible;
 }
 
-void render_context(Workspace& workspace, const Lock& lock, const fs::path& folder) {
+void render_context(Workspace& workspace, const Lock& lock, OutputFolder& output) {
   if (lock.base_is_assembled()) {
     prepare_inputs(workspace, lock);
   } else {
     fetch_packages(workspace, lock, false);  // a registry's image is left for the engine to pull
   }
   write_context(workspace, lock, {.jobs = workspace.recipe().jobs});
-  copy_context(workspace, folder);
+  replace_context(workspace.context(), output);
 }
 
 }  // namespace
@@ -76,13 +77,18 @@ void render_dockerfile(const Cells& cells, const WorkspaceOptions& options, Repo
 }
 
 void render_contexts(const Cells& cells, const WorkspaceOptions& options, Report& report, Progress& progress) {
+  for (const auto& cell : cells) {
+    if (!cell.impossible) {
+      require_room_for_context(OutputFolder{cell_folder(options.output, cell.recipe)});
+    }
+  }
   const LockOptions lock_options;
   const auto render_cell = [&](const Recipe& recipe, Report& own) {
     Workspace workspace{recipe, options, progress};
     if (const auto lock = lock_and_check(workspace, lock_options, own)) {
-      const auto folder = cell_folder(options.output, recipe);
-      render_context(workspace, *lock, folder);
-      own.say("wrote " + folder.string());
+      OutputFolder output{cell_folder(options.output, recipe)};
+      render_context(workspace, *lock, output);
+      own.say("wrote " + output.path().string());
     }
   };
   run_cells(cells, render_cell, report, progress);

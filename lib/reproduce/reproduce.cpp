@@ -105,11 +105,12 @@ void compare(const Built& first, const Built& second, Report& report) {
 
 // Absent if the build fails. `report` gets its findings then, and else its wheels and its cache's figures.
 std::optional<Built> build_once(Workspace workspace, const LockOptions& lock_options, BuildOptions options,
-                                Report& report) {
+                                const fs::path& folder, Report& report) {
   options.log = cuimg_home() / "logs" / (full_name(workspace.recipe()) + "-reproduce.log");
   Report own;
   if (const auto lock = lock_and_check(workspace, lock_options, own)) {
-    build(workspace, *lock, options, own);
+    OutputFolder output{folder};
+    build(workspace, *lock, options, output, own);
   }
   if (has_error(own.findings())) {
     report.add(own.findings());
@@ -121,7 +122,7 @@ std::optional<Built> build_once(Workspace workspace, const LockOptions& lock_opt
   }
   report.set("wheels", wheels);
   report.set("cache", own.get("cache"));
-  return read_built(own.to_json(), options.output);
+  return read_built(own.to_json(), folder);
 }
 
 }  // namespace
@@ -131,17 +132,17 @@ void reproduce(const Recipe& recipe, const WorkspaceOptions& options, const fs::
   at_line(recipe, "platform", [&] { require_host(recipe.platform, "the build"); });
   const auto in_use = use_home(cuimg_home());
   const TempDir folders{cuimg_home() / "tmp"};
-  const BuildOptions ordinary{.output = folders / "first", .compile = {.jobs = recipe.jobs}};
-  const auto first = against.empty() ? build_once({recipe, options, progress}, {}, ordinary, report)
+  const BuildOptions ordinary{.compile = {.jobs = recipe.jobs}};
+  const auto first = against.empty() ? build_once({recipe, options, progress}, {}, ordinary, folders / "first", report)
                                      : read_built(read_file(against / "report.json"), against);
   if (!first) {
     return;
   }
   progress.stage("Building again, with no cache");
   const VariedEnvironment varied;
-  const BuildOptions uncached{.output = folders / "second",
-                              .compile = {.jobs = vary(recipe.jobs), .read_cache = false}};
-  if (const auto second = build_once({recipe, options, progress}, {.frozen = true}, uncached, report)) {
+  const BuildOptions uncached{.compile = {.jobs = vary(recipe.jobs), .read_cache = false}};
+  if (const auto second =
+          build_once({recipe, options, progress}, {.frozen = true}, uncached, folders / "second", report)) {
     compare(*first, *second, report);
   }
 }

@@ -193,4 +193,4 @@ def test_scripts_can_be_written_without_slurm(lab, tmp_path):
     assert lab.cuimg(tmp_path, *night, env={"PATH": str(tmp_path)}).ids == ["no-slurm"]
     result = lab.cuimg(tmp_path, *night, "--no-submit")
     assert (result.code, result.report["jobs"]) == (0, [])
-    subprocess.run(["shellcheck", *Path(result.report["script"]).parent.iterdir()], check=True)
+    subprocess.run(["shellcheck", *Path(result.report["script"]).parent.glob("*.sh")], check=True)

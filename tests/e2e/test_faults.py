@@ -55,7 +55,8 @@ def build_at(lab, folder, moment, *flags):
 def outputs(dist):
     """All but the files that tell of the latest attempt."""
     files = (file for file in dist.rglob("*") if file.is_file())
-    return {file: file.read_bytes() for file in files if file.name not in ("build.log", "report.json", "Dockerfile")}
+    of_attempt = ("build.log", "report.json", "Dockerfile", "cuimg-files.txt")
+    return {file: file.read_bytes() for file in files if file.name not in of_attempt}
 
 
 def wait_for_orphans(lab):

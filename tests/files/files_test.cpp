@@ -22,11 +22,12 @@ TEST_CASE("a staged file that is never published leaves the old one and nothing 
 TEST_CASE("a staged folder changes its target all at once, or not at all") {
   const TempDir folder;
   write_file(folder / "kept", "old");
-  write_file(folder / "a.whl", "old");
-  write_file(folder / "bundle/stale", "old");
+  OutputFolder output{folder.path()};
+  output.write("a.whl", "old");
+  output.write("bundle/stale", "old");
   const bool publish = GENERATE(false, true);
   {
-    StagedFolder staged{folder.path()};
+    StagedFolder staged{output};
     write_file(staged.path() / "a.whl", "new");
     write_file(staged.path() / "bundle/fresh", "new");
     if (publish) {
@@ -36,7 +37,7 @@ TEST_CASE("a staged folder changes its target all at once, or not at all") {
   CHECK(read_file(folder / "a.whl") == (publish ? "new" : "old"));
   CHECK(fs::exists(folder / "bundle/fresh") == publish);
   CHECK(fs::exists(folder / "bundle/stale") != publish);
-  CHECK(std::distance(fs::directory_iterator{folder.path()}, {}) == 3);
+  CHECK(std::distance(fs::directory_iterator{folder.path()}, {}) == 4);
 }
 
 TEST_CASE("what cannot be read whole is bad input") {
