@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "cluster/words.hpp"
+#include "files/signatures.hpp"
 #include "publish/destination.hpp"
 #include "report/bad_usage.hpp"
 #include "sharedcache/shared_storage.hpp"
@@ -17,7 +18,7 @@ namespace cuimg {
 namespace {
 
 constexpr std::string_view pages_scheme = "pages://";
-constexpr std::string_view workflow_mark = "# Written by `cuimg workflow`";
+constexpr auto workflow_mark = "^# Written by `cuimg workflow`";
 constexpr std::size_t most_matrix_jobs = 256;  // GitHub's limit
 
 void require_in_repository(const fs::path& file) {
@@ -108,13 +109,13 @@ std::string render_workflow(const WorkflowOptions& options) {
     lines.pop_back();
     values[part] = std::move(lines);
   }
-  return fill_template("lib/cluster/data/workflow/workflow.yml.in", values);
+  return sealed(fill_template("lib/cluster/data/workflow/workflow.yml.in", values));
 }
 
 void save_workflow(const std::string& workflow, const fs::path& file) {
-  if (fs::exists(file) && !read_file(file).starts_with(workflow_mark)) {
-    throw Error{ExitCode::bad_input, "file-error", file.string() + " exists, and cuimg did not write it",
-                "remove it, or name another file with -o"};
+  if (fs::exists(fs::symlink_status(file)) &&
+      (!head_matches(file, workflow_mark) || has_broken_seal(read_file(file)))) {
+    throw foreign_file(file);
   }
   replace_file(file, workflow);
 }

@@ -18,7 +18,7 @@ struct WorkflowOptions {
 // A GitHub Actions workflow that runs the night.
 [[nodiscard]] std::string render_workflow(const WorkflowOptions& options);
 
-// Replaces no file but one that render_workflow() made.
+// Replaces no file but one that render_workflow() made, and that nobody has edited.
 void save_workflow(const std::string& workflow, const fs::path& file);
 
 }  // namespace cuimg

@@ -1,4 +1,5 @@
 # Written by `cuimg workflow`. The cells are read from the recipes each night, so a new cell needs no change here.
+# Once it is edited, cuimg no longer replaces it. cuimg-sha256:e77c19f69225c139
 name: "Nightly demo"
 
 on:

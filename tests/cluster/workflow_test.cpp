@@ -84,11 +84,15 @@ TEST_CASE_METHOD(InRepository, "a matrix of jobs stays within GitHub's limit") {
 TEST_CASE_METHOD(InRepository, "only cuimg's own workflow is replaced") {
   const auto workflow = render_workflow(options);
   save_workflow(workflow, "ours.yml");
-  save_workflow(workflow + "# again\n", "ours.yml");
-  CHECK(read_file("ours.yml") == workflow + "# again\n");
-  write_file("theirs.yml", "name: tests\n");
-  CHECK(test::error_of([&] { save_workflow(workflow, "theirs.yml"); }).finding().id == "file-error");
-  CHECK(read_file("theirs.yml") == "name: tests\n");
+  options.schedule = "5 4 * * *";
+  save_workflow(render_workflow(options), "ours.yml");
+  CHECK(read_file("ours.yml") == render_workflow(options));
+  CHECK(read_file("ours.yml") != workflow);
+  for (const auto& theirs : {std::string{"name: tests\n"}, workflow + "# edited\n"}) {
+    write_file("theirs.yml", theirs);
+    CHECK(test::error_of([&] { save_workflow(workflow, "theirs.yml"); }).finding().id == "file-exists");
+    CHECK(read_file("theirs.yml") == theirs);
+  }
 }
 
 }  // namespace
