@@ -87,6 +87,12 @@ Commit Repository::commit(const std::string& id) const {
   return make<Commit>(git_commit_lookup, get(), &oid);
 }
 
+std::string Repository::branch() const {
+  const auto head = make<Owner<git_reference, git_reference_free>>(git_reference_lookup, get(), "HEAD");
+  const auto* name = git_reference_symbolic_target(head.get());
+  return name == nullptr ? "" : name;
+}
+
 std::optional<std::string> Repository::find_commit(const std::string& name) const {
   git_object* raw = nullptr;
   const int result = git_revparse_single(&raw, get(), (name + "^{commit}").c_str());

@@ -61,6 +61,9 @@ public:
   [[nodiscard]] RawObject read(const std::string& id) const;
   [[nodiscard]] Commit commit(const std::string& id) const;
 
+  // The full name of the branch that is checked out; empty if there is none.
+  [[nodiscard]] std::string branch() const;
+
   // The commit that a ref or the start of an id names, if there is one.
   [[nodiscard]] std::optional<std::string> find_commit(const std::string& name) const;
 

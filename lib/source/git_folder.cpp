@@ -77,6 +77,12 @@ void write_objects(const Snapshot& snapshot, const std::string& tag, const fs::p
       }
     }
   }
+  for (const auto& named : snapshot.tags) {
+    // An annotated tag leads to a commit, or to another tag.
+    for (auto id = named.second; ids.insert(id).second;) {
+      id = content_of(snapshot.repository.read(id)).substr(std::string_view{"object "}.size(), GIT_OID_HEXSZ);
+    }
+  }
   fs::create_directories(folder);
   PackWriter pack{folder, ids.size() + (tag.empty() ? 0 : 1)};
   for (const auto& id : ids) {
@@ -110,17 +116,28 @@ void write_index(const Snapshot& snapshot, const fs::path& file) {
 void write_git_folder(const Snapshot& snapshot, const fs::path& root) {
   const auto folder = root / ".git";
   const auto& head = snapshot.history.commits().front();
-  write_file(folder / "HEAD", head + "\n");
+  write_file(folder / "HEAD", (snapshot.branch.empty() ? head : "ref: " + snapshot.branch) + "\n");
   write_file(folder / "config", "[core]\n\trepositoryformatversion = 0\n\tbare = false\n");
   write_file(folder / "refs/pinned", head + "\n");  // git needs refs/, and an empty folder is easily lost
   if (!snapshot.history.shallow().empty()) {
     write_file(folder / "shallow", text::join(snapshot.history.shallow(), "\n") + "\n");
   }
   const auto tag = snapshot.tag ? tag_object(snapshot.repository, *snapshot.tag) : "";
+  auto refs = snapshot.tags;
   if (snapshot.tag) {
     git_oid oid;
     check(git_odb_hash(&oid, tag.data(), tag.size(), GIT_OBJECT_TAG));
-    write_file(folder / "packed-refs", fmt::format("{} refs/tags/{}\n", to_hex(oid), snapshot.tag->name));
+    refs["refs/tags/" + snapshot.tag->name] = to_hex(oid);
+  }
+  if (!snapshot.branch.empty()) {
+    refs[snapshot.branch] = head;
+  }
+  if (!refs.empty()) {
+    std::string lines;
+    for (const auto& [name, id] : refs) {
+      lines += fmt::format("{} {}\n", id, name);
+    }
+    write_file(folder / "packed-refs", lines);
   }
   write_index(snapshot, folder / "index");
   write_objects(snapshot, tag, folder / "objects/pack");

@@ -80,6 +80,17 @@ std::optional<Tag> History::nearest_tag(const Refs& refs) const {
   return best == candidates.end() ? std::nullopt : std::optional{best->tag};
 }
 
+Refs History::tags_among(const Refs& refs) const {
+  Refs tags;
+  for (const auto& [ref, id] : refs) {
+    if (ref.starts_with(tag_prefix) && m_positions.contains(id)) {
+      const auto name = ref.substr(0, ref.find('^'));
+      tags[name] = refs.at(name);
+    }
+  }
+  return tags;
+}
+
 Refs refs_of(const Repository& repository) {
   Refs refs;
   if (const auto head = repository.find_commit("HEAD")) {

@@ -32,6 +32,9 @@ public:
   // tools that read a version from it.
   [[nodiscard]] std::optional<Tag> nearest_tag(const Refs& refs) const;
 
+  // The tags of these commits, without the names that end in "^{}".
+  [[nodiscard]] Refs tags_among(const Refs& refs) const;
+
 private:
   [[nodiscard]] std::size_t count_ancestors(std::size_t commit) const;
 
