@@ -87,7 +87,7 @@ const fs::path& Workspace::source(const Lock& lock) {
     return *m_source;
   }
   const auto root = context() / "source";
-  export_recipe_source(*this, lock.source, root);
+  m_source_notes = export_recipe_source(*this, lock.source, root);
   for (const auto& download : m_recipe.downloads) {
     at_line(m_recipe, "downloads", [&] { place_download(download, lock, root, m_store); });
   }

@@ -14,7 +14,7 @@ namespace cuimg {
 struct WorkspaceOptions {
   bool offline = false;
   std::string engine;  // empty: the first that works
-  fs::path output;     // kept out of a `path` source
+  fs::path output;     // what cuimg writes there is kept out of a `path` source
 };
 
 // What the steps of one command share. Each part is made when it is first needed, and the scratch files go with it.
@@ -31,6 +31,9 @@ public:
 
   // The root of the patched source, with the recipe's downloads in place.
   [[nodiscard]] const fs::path& source(const Lock& lock);
+
+  // What was left out of that.
+  [[nodiscard]] const Findings& source_notes() const { return m_source_notes; }
 
   // The build context, which holds the source.
   [[nodiscard]] fs::path context();
@@ -49,6 +52,7 @@ private:
   std::optional<TempDir> m_scratch;
   std::optional<Engine> m_engine;
   std::optional<fs::path> m_source;
+  Findings m_source_notes;
 };
 
 }  // namespace cuimg

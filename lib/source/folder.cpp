@@ -1,10 +1,13 @@
 #include "source/folder.hpp"
 
+#include <map>
 #include <set>
 
 #include "fetch/tree_writer.hpp"
+#include "files/manifest.hpp"
 #include "source/git_folder.hpp"
 #include "source/limits.hpp"
+#include "source/sieve.hpp"
 #include "source/work_tree.hpp"
 
 namespace cuimg {
@@ -14,23 +17,25 @@ using git::WorkTree;
 
 class FolderExport {
 public:
-  FolderExport(fs::path root, const std::vector<fs::path>& leave_out) : m_root{std::move(root)} {
+  FolderExport(fs::path root, const std::vector<std::string>& include, const std::vector<fs::path>& leave_out)
+      : m_root{std::move(root)}, m_sieve{m_root, include} {
+    const Place top{.scope = m_sieve.top()};
     for (const auto& path : leave_out) {  // a link, and also what it leads to
       m_left_out.insert((fs::weakly_canonical(path) / "").parent_path());
       m_left_out.insert(fs::weakly_canonical(path.parent_path()) / path.filename());
     }
     auto work_tree = WorkTree::around(m_root);
     if (work_tree && work_tree->root() == m_root) {
-      list_repository(std::move(*work_tree));
+      list_repository(std::move(*work_tree), top);
     } else if (work_tree && (work_tree->tracks(m_root) || !work_tree->ignores(m_root))) {
-      list(m_root, *work_tree);
+      list(m_root, *work_tree, top);
     } else {
       // An empty repository lets libgit2 read the folder's .gitignore files, and those alone.
       const TempDir scratch;
       auto repository = git::Repository::create_bare(scratch.path());
       git::check(git_repository_set_workdir(repository.get(), m_root.c_str(), 0));
       WorkTree own{std::move(repository), m_root};
-      list(m_root, own);
+      list(m_root, own, top);
     }
   }
 
@@ -51,26 +56,51 @@ public:
     }
   }
 
+  [[nodiscard]] const LeftOut& left_out() const { return m_sieve.left_out(); }
+
 private:
-  void list_repository(WorkTree work_tree) {
-    list(work_tree.root(), work_tree);
+  // What holds for the entries of a folder.
+  struct Place {
+    bool ignored = false;
+    Sieve::Scope scope;
+  };
+
+  void list_repository(WorkTree work_tree, const Place& place) {
+    list(work_tree.root(), work_tree, place);
     m_repositories.push_back(std::move(work_tree));
   }
 
-  void list(const fs::path& folder, WorkTree& work_tree, bool ignored = false) {
+  // The folder may be, or have been, that of `-o`.
+  void leave_out_outputs(const fs::path& folder) {
+    std::map<std::string, std::size_t> counts;  // by entry of the folder
+    for (const auto& name : Manifest{folder}.own_files()) {
+      m_left_out.insert(folder / name);
+      ++counts[name.substr(0, name.find('/'))];
+    }
+    for (const auto& [entry, count] : counts) {
+      if (files_of(folder, entry).size() == count) {  // whole, since a context's source/ is a repository
+        m_left_out.insert(folder / entry);
+      }
+    }
+  }
+
+  void list(const fs::path& folder, WorkTree& work_tree, const Place& place) {
     work_tree.enter(folder);
+    leave_out_outputs(folder);
     for (const auto& entry : fs::directory_iterator{folder}) {
       const auto& path = entry.path();
       const auto status = entry.symlink_status();
-      if (path.filename() == ".git" || m_left_out.contains(path)) {
+      if (path.filename() == ".git" || path.filename().native().starts_with(".cuimg-") || m_left_out.contains(path)) {
         continue;
       }
-      if (!work_tree.tracks(path) && (ignored || work_tree.ignores(path))) {
+      const bool is_wanted = place.scope.included || work_tree.tracks(path) || m_sieve.leads_to_included(path);
+      if (!is_wanted && (place.ignored || work_tree.ignores(path))) {
         continue;
       }
-      if (fs::is_directory(status)) {
-        list_folder(path, work_tree, ignored);
-      } else if (fs::is_regular_file(status) || fs::is_symlink(status)) {
+      const auto scope = m_sieve.pass(path, place.scope, [&](const fs::path& any) { return work_tree.tracks(any); });
+      if (scope && fs::is_directory(status)) {
+        list_folder(path, work_tree, {place.ignored || work_tree.ignores(path), *scope});
+      } else if (scope && (fs::is_regular_file(status) || fs::is_symlink(status))) {
         m_files.emplace_back(path, status);
         check_source_limit(m_files.size(), source_limits.entries, "files");
         check_source_limit(m_bytes += fs::is_symlink(status) ? 0 : entry.file_size(), source_limits.bytes, "bytes");
@@ -78,15 +108,15 @@ private:
     }
   }
 
-  void list_folder(const fs::path& folder, WorkTree& work_tree, bool ignored) {
+  void list_folder(const fs::path& folder, WorkTree& work_tree, const Place& place) {
     if (work_tree.is_submodule(folder)) {  // git keeps the folder of one that is not checked out
       m_files.emplace_back(folder, fs::status(folder));
     }
     auto own = fs::exists(folder / ".git") ? WorkTree::around(folder) : std::nullopt;
-    if (own && own->root() == folder) {
-      list_repository(std::move(*own));
-    } else {
-      list(folder, work_tree, ignored || work_tree.ignores(folder));
+    if (!own || own->root() != folder) {
+      list(folder, work_tree, place);
+    } else if (place.scope.rule == nullptr || work_tree.is_submodule(folder)) {  // else a build has cloned it
+      list_repository(std::move(*own), {.scope = {.included = place.scope.included}});
     }
   }
 
@@ -104,13 +134,19 @@ private:
       return;
     }
     const git::History history{repository, refs.at("HEAD")};
-    git::Snapshot snapshot{repository, history, history.nearest_tag(refs), repository.index_entries(),
-                           work_tree.changed_paths()};
+    git::Snapshot snapshot{repository,
+                           history,
+                           std::nullopt,
+                           repository.index_entries(),
+                           work_tree.changed_paths(),
+                           history.tags_among(refs),
+                           repository.branch()};
     std::erase_if(snapshot.changed, [&](const std::string& name) { return is_left_out(work_tree.root() / name); });
     git::write_git_folder(snapshot, target);
   }
 
   fs::path m_root;
+  Sieve m_sieve;
   std::set<fs::path> m_left_out;
   std::vector<std::pair<fs::path, fs::file_status>> m_files;
   std::vector<WorkTree> m_repositories;
@@ -119,8 +155,11 @@ private:
 
 }  // namespace
 
-void export_folder(const fs::path& folder, const fs::path& target, const std::vector<fs::path>& leave_out) {
-  FolderExport{fs::canonical(folder), leave_out}.write(target);
+LeftOut export_folder(const fs::path& folder, const fs::path& target, const std::vector<std::string>& include,
+                      const std::vector<fs::path>& leave_out) {
+  const FolderExport files{fs::canonical(folder), include, leave_out};
+  files.write(target);
+  return files.left_out();
 }
 
 }  // namespace cuimg

@@ -1,13 +1,16 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
-#include "files/files.hpp"
+#include "source/left_out.hpp"
 
 namespace cuimg {
 
 // Copies the files of `folder` that git tracks or does not ignore, as they are on disk, whether or not it is in a
-// repository. The root of a repository also gets a .git folder.
-void export_folder(const fs::path& folder, const fs::path& target, const std::vector<fs::path>& leave_out);
+// repository, and those of `include`. It leaves out cuimg's own outputs and what the rules name. The root of a
+// repository also gets a .git folder.
+[[nodiscard]] LeftOut export_folder(const fs::path& folder, const fs::path& target,
+                                    const std::vector<std::string>& include, const std::vector<fs::path>& leave_out);
 
 }  // namespace cuimg

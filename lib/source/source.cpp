@@ -11,6 +11,7 @@
 #include "source/git_source.hpp"
 #include "source/patch.hpp"
 #include "source/sdist.hpp"
+#include "source/sieve.hpp"
 #include "source/tree.hpp"
 
 namespace cuimg {
@@ -67,13 +68,23 @@ SourcePin pin_source(const SourceSpec& spec, Store& store) {
   return pin_archive({name.empty() ? "archive" : name, spec.location, spec.sha256}, store);
 }
 
-void export_source(const SourceSpec& spec, const SourcePin& pin, Store& store, const fs::path& target,
-                   const std::vector<fs::path>& leave_out) {
+void require_included(const SourceSpec& spec) {
+  for (const auto& name : fs::is_directory(spec.location) ? spec.include : std::vector<std::string>{}) {
+    if (!fs::exists(fs::symlink_status(TreeWriter{spec.location}.locate(name)))) {
+      throw Error{ExitCode::bad_input, "source-not-found", fmt::format("the source has no file or folder '{}'", name),
+                  "correct `source.include`: its paths are from the source's root, with no wildcards"};
+    }
+  }
+}
+
+Findings export_source(const SourceSpec& spec, const SourcePin& pin, Store& store, const fs::path& target,
+                       const std::vector<fs::path>& leave_out) {
+  LeftOut left_out;
   if (spec.kind == Kind::path) {
     require_folder(spec);
     auto not_source = leave_out;
     not_source.insert(not_source.end(), {fs::absolute(store.home()), fs::absolute(target)});
-    export_folder(spec.location, target, not_source);
+    left_out = export_folder(spec.location, target, spec.include, not_source);
   } else if (spec.kind == Kind::git) {
     git::export_commit(spec, pin, store, target);
   } else {
@@ -82,9 +93,13 @@ void export_source(const SourceSpec& spec, const SourcePin& pin, Store& store, c
   for (const auto& patch : spec.patches) {
     apply_patch(patch, target);
   }
+  if (spec.kind != Kind::path) {
+    left_out = remove_build_output(target);
+  }
   require_folder(TreeWriter{target}.locate(spec.subdir), fmt::format("the source has no folder '{}'", spec.subdir),
                  "subdir");
   normalize_tree(target, pin.time);
+  return findings_on(left_out, spec.kind == Kind::path);
 }
 
 std::vector<fs::path> cached_source_paths(const SourceSpec& spec, const SourcePin& pin, const Store& store) {

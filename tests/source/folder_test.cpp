@@ -31,26 +31,26 @@ struct FolderFixture : test::SourceFixture {
 }  // namespace
 
 TEST_CASE_METHOD(FolderFixture, "a folder gives the files that git tracks or does not ignore") {
-  write_files(project, {{".gitignore", "build/\r\n*.so\n/top\n!kept.so\ndata/*\n!data/small/\n"},
-                        {"src/.gitignore", "*.tmp\n!vendor.so\n"},
+  write_files(project, {{".gitignore", "build/\r\n*.db\n/top\n!kept.db\ndata/*\n!data/small/\n"},
+                        {"src/.gitignore", "*.tmp\n!vendor.db\n"},
                         {"setup.py", ""},
-                        {"kept.so", ""},
-                        {"out.so", ""},
+                        {"kept.db", ""},
+                        {"out.db", ""},
                         {"top", ""},
                         {"src/top", ""},
                         {"src/a.tmp", ""},
                         {"src/build", ""},
-                        {"src/vendor.so", ""},
+                        {"src/vendor.db", ""},
                         {"data/big", ""},
                         {"data/small/x", ""},
-                        {"build/x.o", ""},
-                        {"build/kept.so", ""},
+                        {"build/x.i", ""},
+                        {"build/kept.db", ""},
                         {"dist/x.whl", ""},
                         {"recipe.lock", ""}});
   fs::create_symlink("../elsewhere", project / "link");
   mkfifo((project / "pipe").c_str(), 0600);
-  Strings expected{".gitignore",     "data/small/x", "kept.so", "link",         "setup.py",
-                   "src/.gitignore", "src/build",    "src/top", "src/vendor.so"};
+  Strings expected{".gitignore",     "data/small/x", "kept.db", "link",         "setup.py",
+                   "src/.gitignore", "src/build",    "src/top", "src/vendor.db"};
 
   SECTION("in no repository") {}
   SECTION("in a repository that ignores it") { commit(scratch.path(), {{".gitignore", "my*\n*.py\n"}}); }
@@ -72,8 +72,8 @@ TEST_CASE_METHOD(FolderFixture, "a folder gives the files that git tracks or doe
 }
 
 TEST_CASE_METHOD(FolderFixture, "random ignore rules leave the files that the real git leaves") {
-  const Strings patterns{"*",   "*.o", "x.o",  "/x.o",   "y",  "/y",  "a",  "a/",  "/a",
-                         "a/*", "a/y", "a/**", "**/a/y", "*/", "?.o", "y ", "# y", ""};
+  const Strings patterns{"*",   "*.i", "x.i",  "/x.i",   "y",  "/y",  "a",  "a/",  "/a",
+                         "a/*", "a/y", "a/**", "**/a/y", "*/", "?.i", "y ", "# y", ""};
   const Strings folders{"", "a/", "a/a/", "[b]/", "[b]/a/"};
   git(scratch.path(), {"init", "-q", project});
   std::mt19937 random{7};
@@ -85,7 +85,7 @@ TEST_CASE_METHOD(FolderFixture, "random ignore rules leave the files that the re
         rules += random() % 2 == 0 ? "!" : "";
         rules += patterns[random() % patterns.size()] + "\n";
       }
-      write_files(project, {{folder + ".gitignore", rules}, {folder + "x.o", ""}, {folder + "y", ""}});
+      write_files(project, {{folder + ".gitignore", rules}, {folder + "x.i", ""}, {folder + "y", ""}});
       all_rules += fmt::format("{}.gitignore:\n{}", folder, rules);
     }
     INFO(all_rules);
@@ -114,7 +114,7 @@ TEST_CASE_METHOD(FolderFixture, "a working tree keeps its version, its changes a
   git(project, {"gc", "-q"});
   CHECK(tree_hash(clean) == tree_hash(exported(spec, pin, store, {project / "recipe.lock"})));
   git(clean, {"submodule", "update", "--init"});
-  CHECK(git(clean, {"describe", "--dirty"}) == git(project, {"describe", "--tags"}));
+  CHECK(git(clean, {"describe", "--tags", "--dirty"}) == git(project, {"describe", "--tags"}));
   CHECK(git(clean, {"status", "--porcelain"}).empty());
 
   write_files(project, {{"setup.py", "2"}, {"staged", "2"}, {"new", "2"}, {"old", "#!"}});

@@ -19,3 +19,15 @@
 - id: no-debian-mirror
   meaning: A recipe has a `debian:` address, and the host's apt knows no mirror of Debian.
   fix: Set `CUIMG_DEBIAN_ARCHIVE` to the URL of a mirror, or run `apt-get update` on Debian.
+- id: credentials-left-out
+  meaning: Untracked files that hold credentials by convention, such as `.env`, were left out of a `path` source.
+  fix: If the build needs one, name it in `source.include`.
+- id: build-output-left-out
+  meaning: What an earlier build left, such as `build/lib.*` or an object file, was left out of the source.
+  fix: If the build needs one, name it in `source.include`.
+- id: prebuilt-left-out
+  meaning: Untracked binaries or generated files were left out of a `path` source, as an earlier build may have made them.
+  fix: Name a vendored one in `source.include`, or commit it. Delete the others, or let git ignore them.
+- id: version-not-in-source
+  meaning: The project reads its version from git's tags, and the build would not have the right ones, or no git.
+  fix: Name the repository's root in `source.path` and the project in `source.subdir`, or fetch the whole history.

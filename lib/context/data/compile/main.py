@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -17,16 +18,25 @@ from progress import following_compiles
 from record import leaving_events_on_failure
 from shard import compile_share
 
+BINARY = re.compile(r"\.(o|a|so(\.\d+)*|cubin|fatbin|ptx)$")
 PYTHON = str(VENV / "bin/python")
 
 
 def reset_times(root: Path) -> None:
-    """Engines differ in the times and modes that COPY gives."""
+    """Engines differ in the times and modes that COPY gives.
+
+    A binary among the sources is older than they are, so a build that has a rule for it makes it anew. The sources
+    move forward, since a zip file holds no time before a folder's 1980.
+    """
     epoch = int(os.environ["SOURCE_DATE_EPOCH"])
+    paths = []
     for folder, _, files in os.walk(root):
         os.chmod(folder, 0o755)
-        for name in (*files, "."):
-            os.utime(os.path.join(folder, name), (epoch, epoch), follow_symlinks=False)
+        paths += [os.path.join(folder, name) for name in (*files, ".")]
+    binaries = set(filter(BINARY.search, paths))
+    for path in paths:
+        time = epoch + 2 if binaries and path not in binaries else epoch
+        os.utime(path, (time, time), follow_symlinks=False)
 
 
 def backend(plan: dict[str, Any], result: Path) -> list[str]:
