@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "source/git_version.hpp"
+
 namespace cuimg {
 namespace {
 
@@ -20,6 +22,21 @@ Findings judge_locked(Recipe recipe, const Lock& lock, const SourceScan* source)
     std::ranges::move(source->check(recipe, lock.base.facts, installed), std::back_inserter(findings));
   }
   return findings;
+}
+
+// What was left out of the source, and whether the project can read its version there.
+Findings judge_export(const Recipe& recipe, const Lock& lock, const fs::path& root, Findings notes) {
+  const auto has_git = [](const std::vector<std::string>& packages) {
+    return std::ranges::any_of(packages, [](const std::string& name) {
+      return name == "git" || name.starts_with("git=") || name.starts_with("git-");
+    });
+  };
+  const auto& of_base = lock.base.facts.packages;  // an image that cuimg does not know may have anything
+  if (const auto error = check_git_version(recipe, lock.source, root,
+                                           !of_base || has_git(*of_base) || has_git(recipe.system_packages))) {
+    notes.push_back(*error);
+  }
+  return notes;
 }
 
 // Reports the findings if they hold an error that counts. Otherwise a later step will know more.
@@ -89,7 +106,7 @@ Preflight::Source& Preflight::source(const std::shared_ptr<Workspace>& workspace
     root = workspace->source(locker.lock());
   };
   auto skipped = attempt(fetch, "the source was not read", m_options.offline);
-  return m_sources[key] = {workspace, root, std::move(skipped)};
+  return m_sources[key] = {workspace, locker.lock().source, root, std::move(skipped)};
 }
 
 void Preflight::judge(const Recipe& recipe, Report& report) {
@@ -104,9 +121,13 @@ void Preflight::judge(const Recipe& recipe, Report& report) {
   if (locker.previous() && locker.previous()->recipe == locker.lock().recipe) {
     lock.packages = locker.previous()->packages;
   }
-  auto& [owner, root, source_skipped, scans] = source(workspace, locker);
+  auto& [owner, pin, root, source_skipped, scans] = source(workspace, locker);
   const auto* scan = root.empty() ? nullptr : &scans.try_emplace(recipe.build, recipe, root).first->second;
   report.add(judge_locked(recipe, lock, scan));
+  if (!root.empty()) {
+    lock.source = pin;
+    report.add(judge_export(recipe, lock, root, owner->source_notes()));
+  }
   report.add(images_skipped);
   report.add(source_skipped);
 }
@@ -125,7 +146,8 @@ std::optional<Lock> lock_and_check(Workspace& workspace, const LockOptions& opti
   }
   locker.pin_source();
   const SourceScan source{recipe, workspace.source(locker.lock())};
-  if (refuses(judge_locked(recipe, locker.lock(), &source), report)) {
+  report.add(judge_export(recipe, locker.lock(), workspace.source(locker.lock()), workspace.source_notes()));
+  if (refuses(judge_locked(recipe, locker.lock(), &source), report) || has_error(report.findings())) {
     return std::nullopt;
   }
   locker.pin_packages();

@@ -29,6 +29,7 @@ private:
 
   struct Source {
     std::shared_ptr<Workspace> owner;
+    SourcePin pin;
     fs::path root;  // empty if it could not be had
     Findings skipped;
     std::map<std::string, SourceScan> scans;  // by the recipe's `build`
