@@ -6,6 +6,7 @@
 #include <chrono>
 #include <map>
 
+#include "publish/local_version.hpp"
 #include "report/bad_usage.hpp"
 #include "text/text.hpp"
 
@@ -50,11 +51,13 @@ void check_nightly_options(const NightlyOptions& options) {
   require_usage(!options.publish.dry_run || options.phase == Phase::all || options.phase == Phase::plan,
                 "--dry-run shows the plan, and does no later phase", "leave out --phase");
   if (options.does(Phase::plan) || options.does(Phase::publish)) {
-    const auto kind = parse_destination(options.publish.target).kind;
+    const auto destination = parse_destination(options.publish.target);
+    const auto kind = destination.kind;
     require_usage(kind != Destination::Kind::registry, "a nightly is a wheel, which a registry does not take",
                   "name a folder, s3://BUCKET/PREFIX or an upload URL");
     require_usage(kind != Destination::Kind::upload || options.keep == 0, "an upload URL has no way to remove a wheel",
                   "leave out --keep, and use that server's own tools");
+    require_nightly_versions(destination);
   }
 }
 

@@ -5,7 +5,9 @@
 
 #include <algorithm>
 
+#include "process/interrupt.hpp"
 #include "process/process.hpp"
+#include "publish/local_version.hpp"
 #include "publish/trusted.hpp"
 #include "text/redact.hpp"
 #include "text/text.hpp"
@@ -83,21 +85,34 @@ std::vector<IndexFile> Uploader::files_of(const std::string& project) const {
   return index_files(project, url + (url.ends_with('/') ? "simple" : "/simple"), m_http);
 }
 
+// Throws if the name is taken by other bytes.
+bool Uploader::has_already(const Listing& wheel) const {
+  std::vector<IndexFile> files;
+  try {
+    files = files_of(wheel.project());
+  } catch (const Error&) {  // an upload URL need not have an index below it
+    throw_if_interrupted();
+  }
+  const auto found = std::ranges::find(files, wheel.file, &IndexFile::name);
+  if (found != files.end() && found->sha256 != wheel.sha256) {
+    throw already_published(wheel, found->sha256.empty() ? "a file with no SHA-256" : found->sha256);
+  }
+  return found != files.end();
+}
+
 Effect Uploader::upload(const BuiltWheel& wheel) {
+  if (has_already(wheel.listing)) {  // a server may be set to overwrite files
+    return Effect::unchanged;
+  }
   const auto reply = m_http.send({.url = url_for_writing(), .form = upload_form(wheel)});
   if (reply.status / 100 == 2) {
     return Effect::added;
   }
-  if (reply.status == 409) {
-    const auto files = files_of(wheel.listing.project());
-    const auto found = std::ranges::find(files, wheel.listing.file, &IndexFile::name);
-    const auto hash = found == files.end() ? "" : found->sha256;
-    if (hash == wheel.listing.sha256) {
-      return Effect::unchanged;
-    }
-    if (!hash.empty()) {
-      throw already_published(wheel.listing, hash);
-    }
+  if (reply.status == 409 && has_already(wheel.listing)) {  // another publisher came first
+    return Effect::unchanged;
+  }
+  if (is_local_version_refusal(reply.body, wheel.listing)) {
+    throw local_version_refused(m_server, wheel.listing, {server_message(reply.body)});
   }
   const bool denied = reply.status == 401 || reply.status == 403;
   throw Error{ExitCode::failed, denied ? "publish-denied" : "publish-refused",

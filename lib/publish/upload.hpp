@@ -18,13 +18,14 @@ class Uploader {
 public:
   Uploader(Url server, Http http);
 
-  // Throws `already-published`, `publish-denied`, `publish-refused` or `network-error`.
+  // Throws `already-published`, `publish-denied`, `publish-refused`, `local-version-refused` or `network-error`.
   Effect upload(const BuiltWheel& wheel);
 
   // What the index at URL/simple/ lists; empty if there is none.
   [[nodiscard]] std::vector<IndexFile> files_of(const std::string& project) const;
 
 private:
+  [[nodiscard]] bool has_already(const Listing& wheel) const;
   [[nodiscard]] std::string url_for_reading() const;
   [[nodiscard]] std::string url_for_writing();
 

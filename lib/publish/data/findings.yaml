@@ -19,3 +19,9 @@
 - id: publish-refused
   meaning: The target did not take what was sent.
   fix: Read the server's reason, which the finding quotes, and check the address.
+- id: local-version-refused
+  meaning: The index takes no version with a `+`, as PyPI does not. A nightly always has one.
+  fix: "Build with `wheel: {local_version: false}`, or publish to a folder, a bucket or another server."
+- id: earlier-wheel
+  meaning: The folder holds a wheel that its last build did not make, and that is not published.
+  fix: To publish it, build its recipe again.

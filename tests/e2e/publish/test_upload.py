@@ -35,6 +35,31 @@ def test_an_upload_url(index_tools: Path, installed: Installer, tmp_path: Path) 
             assert installed(program, url + "simple/") == "a"
 
 
+def test_a_server_that_would_overwrite_is_not_asked_to(index_tools: Path, tmp_path: Path) -> None:
+    packages = tmp_path / "packages"
+    packages.mkdir()
+    options = ["--host", "127.0.0.1", "--disable-fallback", "--overwrite", "-a", ".", "-P", ".", str(packages)]
+    with serving(index_tools / "pypi-server", "run", *options, "--port") as url:
+        server = Target(url, url, {"HOME": str(tmp_path)})
+        first = Path(server.publish(make_build(tmp_path / "a", "1.0"))["wheels"][0]["path"])
+        assert server.refusal(make_build(tmp_path / "b", "1.0")) == "already-published"
+    assert (packages / first.name).read_bytes() == first.read_bytes()
+
+
+class PublicVersionsOnly(BaseHTTPRequestHandler):
+    def do_POST(self) -> None:
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.send_error(400, "The use of local versions in '1.0+cu130' is not allowed")
+
+
+def test_a_refused_local_version_is_named(tmp_path: Path) -> None:
+    with serving_in_thread(PublicVersionsOnly) as server:
+        target = Target(f"http://127.0.0.1:{server.server_port}/", "", {"HOME": str(tmp_path)})
+        [refusal] = target.publish(make_build(tmp_path / "a", "1.0+cu130"), status=1)["findings"]
+    assert refusal["id"] == "local-version-refused"
+    assert "local_version: false" in refusal["fix"]
+
+
 class TrustingIndex(BaseHTTPRequestHandler):
     """Both ends of trusted publishing as PyPI and GitHub document them. An identity is good for one token."""
 

@@ -1,0 +1,22 @@
+#include "publish/local_version.hpp"
+
+#include "listings.hpp"
+#include "support/support.hpp"
+
+using namespace cuimg;
+
+TEST_CASE("an index that takes no local version is known by its host") {
+  const auto target = parse_destination(GENERATE("https://upload.pypi.org/legacy/", "https://TEST.pypi.org/legacy/"));
+  CHECK_NOTHROW(require_taken_version(target, test::listing("one", "1.0")));
+  const auto finding =
+      test::error_of([&] { require_taken_version(target, test::listing("one", "1.0+cu130")); }).finding();
+  CHECK(finding.id == "local-version-refused");
+  CHECK_THAT(finding.fix, Catch::Contains("local_version: false"));
+  CHECK(test::error_of([&] { require_nightly_versions(target); }).finding().id == "local-version-refused");
+}
+
+TEST_CASE("other targets take local versions") {
+  const auto target = parse_destination(GENERATE("https://pypi.org.example/", "s3://pypi.org/wheels", "pypi.org"));
+  CHECK_NOTHROW(require_taken_version(target, test::listing("one", "1.0+cu130")));
+  CHECK_NOTHROW(require_nightly_versions(target));
+}
