@@ -8,6 +8,7 @@
 
 #include "audit/audit.hpp"
 #include "files/sha256.hpp"
+#include "publish/last_wheels.hpp"
 #include "smoke/result.hpp"
 #include "text/project_name.hpp"
 #include "text/text.hpp"
@@ -44,7 +45,7 @@ std::string read_core_metadata(const fs::path& path) {
   refuse_wheel(path, "it has no METADATA");
 }
 
-// A report speaks only for the wheels whose hashes it lists: the folder may hold those of an earlier build too.
+// A report speaks only for the wheels whose hashes it lists.
 void add_build_facts(const fs::path& report_file, BuiltWheel& wheel) try {
   const auto report = nlohmann::json::parse(read_file(report_file, largest_description));
   const auto is_this = [&](const nlohmann::json& entry) { return entry.at("sha256") == wheel.listing.sha256; };
@@ -93,18 +94,6 @@ BuiltWheel read_built_wheel(const fs::path& path) {
   return wheel;
 }
 
-std::set<fs::path> entries_of(const fs::path& folder) {
-  return fs::is_directory(folder) ? std::set<fs::path>{fs::directory_iterator{folder}, {}} : std::set<fs::path>{};
-}
-
-void add_wheels_in(const fs::path& folder, std::vector<BuiltWheel>& wheels) {
-  for (const auto& path : entries_of(folder)) {
-    if (path.extension() == ".whl") {
-      wheels.push_back(read_built_wheel(path));
-    }
-  }
-}
-
 }  // namespace
 
 std::string sub_index_name(const std::string& cuda, const std::string& torch) {
@@ -118,17 +107,22 @@ std::string sub_index_name(const std::string& cuda, const std::string& torch) {
   return RE2::PartialMatch(torch, release, &major, &minor) ? fmt::format("{}-torch{}.{}", name, major, minor) : name;
 }
 
-std::vector<BuiltWheel> read_built_wheels(const fs::path& folder) {
-  std::vector<BuiltWheel> wheels;
-  add_wheels_in(folder, wheels);
-  if (wheels.empty()) {
-    for (const auto& cell : entries_of(folder)) {
-      add_wheels_in(cell, wheels);
-    }
+std::vector<BuiltWheel> read_built_wheels(const fs::path& folder, Report& report) {
+  const auto [last, earlier] = wheels_of_last_build(folder);
+  for (const auto& path : earlier) {
+    report.add({.id = "earlier-wheel",
+                .severity = Severity::note,
+                .message = "the last build did not make this wheel, so it is not published",
+                .fix = "to publish it, build its recipe again",
+                .file = path});
   }
+  std::vector<BuiltWheel> wheels;
+  std::ranges::transform(last, std::back_inserter(wheels), read_built_wheel);
   if (wheels.empty()) {
-    throw Error{ExitCode::bad_input, "nothing-to-publish", folder.string() + " is not a folder with wheels",
-                "name the output folder of `cuimg build`"};
+    throw Error{
+        ExitCode::bad_input, "nothing-to-publish",
+        folder.string() + (earlier.empty() ? " is not a folder with wheels" : " holds no wheel of its last build"),
+        "name the output folder of a `cuimg build` that succeeded"};
   }
   return wheels;
 }

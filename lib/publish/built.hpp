@@ -5,6 +5,7 @@
 
 #include "files/files.hpp"
 #include "publish/catalog.hpp"
+#include "report/report.hpp"
 
 namespace cuimg {
 
@@ -30,7 +31,7 @@ struct BuiltWheel {
 [[nodiscard]] std::string sub_index_name(const std::string& cuda, const std::string& torch);
 
 // The wheels in `folder`, or, if it has none, in the folders directly below it: the cells of a matrix.
-// Throws `nothing-to-publish`, `bad-wheel` or `bad-bundle`.
-[[nodiscard]] std::vector<BuiltWheel> read_built_wheels(const fs::path& folder);
+// Those of earlier builds are passed over, with a note. Throws `nothing-to-publish`, `bad-wheel` or `bad-bundle`.
+[[nodiscard]] std::vector<BuiltWheel> read_built_wheels(const fs::path& folder, Report& report);
 
 }  // namespace cuimg

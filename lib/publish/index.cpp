@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "files/signatures.hpp"
 #include "process/interrupt.hpp"
 #include "publish/pages.hpp"
 #include "publish/series.hpp"
@@ -50,12 +51,14 @@ StaticIndex::StaticIndex(Storage& storage, bool dry_run) : m_storage{storage}, m
 std::vector<Effect> StaticIndex::add(const std::vector<BuiltWheel>& wheels) {
   std::vector<Effect> effects;
   std::set<std::size_t> copied;
-  commit([&](Catalog& catalog) {
+  const auto change = [&](Catalog& catalog) {
     effects.clear();
     for (const auto& wheel : wheels) {
       effects.push_back(catalog.add(wheel.listing));
     }
-    for (std::size_t number = 0; number < wheels.size() && !m_dry_run; ++number) {
+  };
+  commit(change, [&] {
+    for (std::size_t number = 0; number < wheels.size(); ++number) {
       if (effects[number] != Effect::unchanged && copied.insert(number).second) {
         store_files(wheels[number], effects[number]);
       }
@@ -100,13 +103,28 @@ void StaticIndex::load() {
   m_version = stored ? stored->version : "";
 }
 
-void StaticIndex::commit(const std::function<void(Catalog&)>& change) {
+void StaticIndex::require_own_pages() const {
+  if (m_catalog.unfinished.empty()) {
+    return;
+  }
+  for (const auto& key : unfinished_page_keys(m_catalog)) {
+    if (const auto stored = m_storage.read(key); stored && !is_own_page(stored->content)) {
+      throw foreign_file(text::without_credentials(m_storage.url_of(key)),
+                         "move it away, or publish to a folder or prefix of its own");
+    }
+  }
+}
+
+void StaticIndex::commit(const std::function<void(Catalog&)>& change, const std::function<void()>& store) {
   if (m_dry_run) {
     change(m_catalog);
+    require_own_pages();
     return;
   }
   retry_when_overtaken([&] {
     change(m_catalog);
+    require_own_pages();
+    store();
     return m_catalog.unfinished.empty() || save();
   });
   retry_when_overtaken([&] { return m_catalog.unfinished.empty() || finish_pages(); });

@@ -14,7 +14,8 @@ namespace cuimg {
 // for a publisher that was killed.
 class StaticIndex {
 public:
-  // With `dry_run` each change gives its result and writes nothing. Throws `bad-index`.
+  // With `dry_run` each change gives its result and writes nothing. Throws `bad-index`. A change throws
+  // `file-exists` if it would replace a page of someone else.
   StaticIndex(Storage& storage, bool dry_run);
 
   // All of the wheels, or none. Returns the effect for each.
@@ -30,8 +31,10 @@ public:
 
 private:
   void load();
+  void require_own_pages() const;
   void store_files(const BuiltWheel& wheel, Effect effect);
-  void commit(const std::function<void(Catalog&)>& change);
+  void commit(
+      const std::function<void(Catalog&)>& change, const std::function<void()>& store = [] {});
   void retry_when_overtaken(const std::function<bool()>& attempt);
   [[nodiscard]] bool save();
   [[nodiscard]] bool finish_pages();

@@ -1,11 +1,13 @@
 #include "publish/pages.hpp"
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "data/data.hpp"
+#include "files/signatures.hpp"
 #include "publish/series.hpp"
 #include "storage/storage.hpp"
 #include "text/text.hpp"
@@ -28,8 +30,8 @@ std::string as_html(std::string content) {
 }
 
 std::string simple_html(const std::string& title, const std::string& links) {
-  return fmt::format(fmt::runtime(data::read("lib/publish/data/simple.html")), fmt::arg("version", api_version),
-                     fmt::arg("title", title), fmt::arg("links", links));
+  return sealed(fmt::format(fmt::runtime(data::read("lib/publish/data/simple.html")), fmt::arg("version", api_version),
+                            fmt::arg("title", title), fmt::arg("links", links)));
 }
 
 std::string simple_json(nlohmann::json page) {
@@ -134,6 +136,33 @@ std::string landing_section(const std::string& project, const std::vector<Listin
 
 std::string index_of(const Listing& wheel) { return wheel.stack.empty() ? whole_index : wheel.stack; }
 
+std::set<std::string> unfinished_page_keys(const Catalog& catalog) {
+  std::set<std::string> folders;
+  for (const auto& project : catalog.unfinished) {
+    if (const auto found = catalog.projects.find(project); found != catalog.projects.end()) {
+      for (const auto& wheel : found->second) {
+        for (const auto& index : {std::string{whole_index}, index_of(wheel)}) {
+          folders.insert({index, index + "/" + project});
+        }
+      }
+    }
+  }
+  std::set<std::string> keys{"index.html"};
+  for (const auto& folder : folders) {
+    keys.insert({folder + "/index.html", folder + "/index.json"});
+  }
+  return keys;
+}
+
+bool is_own_page(const std::string& content) {
+  static const RE2 start{R"re(^<!DOCTYPE html>\s+<!-- cuimg-sha256:)re"
+                         R"re(|^\{"files":\[\{"_|^\{"meta":\{"api-version":"[\d.]+"\},"projects":)re"
+                         // An earlier release's pages have no seal.
+                         R"re(|^<!DOCTYPE html>\s+<html lang="en">\s+(<head>\s+)?<meta charset="utf-8">\s+)re"
+                         R"re(<meta name=("pypi:repository-version"|"viewport".*\s+<title>CUDA wheels<))re"};
+  return RE2::PartialMatch(content, start) && (content.starts_with('{') || !has_broken_seal(content));
+}
+
 std::vector<Page> unfinished_pages(Catalog catalog) {
   std::map<std::string, std::map<std::string, PageWheels>> indexes;  // by index, then by project
   std::string landing{data::read("lib/publish/data/landing.html")};
@@ -158,7 +187,7 @@ std::vector<Page> unfinished_pages(Catalog catalog) {
       add_root_pages(index, projects, pages);
     }
   }
-  pages.push_back({"index.html", std::move(landing)});
+  pages.push_back({"index.html", sealed(std::move(landing))});
   return pages;
 }
 

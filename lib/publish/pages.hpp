@@ -18,4 +18,10 @@ struct Page {
 // The narrowest index that lists the wheel.
 [[nodiscard]] std::string index_of(const Listing& wheel);
 
+// The keys of those pages, which are quicker to tell.
+[[nodiscard]] std::set<std::string> unfinished_page_keys(const Catalog& catalog);
+
+// Whether cuimg wrote the page, and nobody has edited it.
+[[nodiscard]] bool is_own_page(const std::string& content);
+
 }  // namespace cuimg

@@ -6,6 +6,7 @@
 
 #include "publish/image.hpp"
 #include "publish/index.hpp"
+#include "publish/local_version.hpp"
 #include "publish/pages.hpp"
 #include "text/redact.hpp"
 #include "text/text.hpp"
@@ -75,7 +76,10 @@ Publisher::Publisher(PublishOptions options)
 
 void Publisher::publish(const fs::path& folder, Report& report, Progress& progress) {
   progress.stage("Reading the wheels");
-  const auto wheels = read_built_wheels(folder);
+  const auto wheels = read_built_wheels(folder, report);
+  for (const auto& wheel : wheels) {
+    require_taken_version(m_destination, wheel.listing);
+  }
   const auto gate = gpu_gate(wheels, m_options.allow_unverified);
   report.add(gate);
   if (has_error(gate)) {

@@ -42,7 +42,7 @@ def make_build(
     with zipfile.ZipFile(wheel, "w") as archive:
         for path, content in files.items():
             archive.writestr(path, content)
-    wheels = [{"sha256": sha256(wheel.read_bytes())}]
+    wheels = [{"path": str(wheel), "sha256": sha256(wheel.read_bytes())}]
     (folder / "report.json").write_text(json.dumps({"wheels": wheels, "stack": {"cuda": "13.0.2", "torch": torch}}))
     if gpu != "pending":
         (folder / "smoke/result.json").write_text(json.dumps({"gpu": gpu, "wheels": wheels}))
