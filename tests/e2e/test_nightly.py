@@ -160,6 +160,20 @@ def test_a_plan_gives_every_cell_one_commit_or_its_reason(lab, tmp_path):
     assert not team.index.exists()
 
 
+def test_a_new_plan_follows_an_opt_out_and_spares_the_users_files(lab, tmp_path):
+    team = Team(lab, tmp_path)
+
+    def planned_inputs():
+        team.night("--phase=plan")
+        return json.loads((team.cell / "nightly.json").read_text())["inputs"]
+
+    first = planned_inputs()
+    (team.cell / "notes.txt").write_text("mine")
+    set_keys(team.home, wheel={"pin_torch": False})
+    assert planned_inputs() != first
+    assert (team.cell / "notes.txt").read_text() == "mine"
+
+
 def test_bad_usage_is_refused_before_any_work(lab, tmp_path):
     team = Team(lab, tmp_path)
     for flags in (["--date=20260230"], ["--keep=0"], ["--phase=test"], ["--shard=1/2"], ["--dry-run", "--phase=smoke"]):
