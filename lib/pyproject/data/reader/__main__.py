@@ -8,14 +8,13 @@ import json
 import resource
 import site
 import sys
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 sys.path.append(site.getusersitepackages())  # which -I leaves out, and where pip may be
 
 import declared
-import literals
-import requirements
 import scripts
 from setup_script import SetupScript
 from sources import BadPyproject, Source
@@ -33,16 +32,17 @@ def project(root: str, folder: str, entries: list[tuple[str, int]]) -> dict[str,
     }
 
 
+# `packaging` takes longer to load than most projects take to read, so what needs it is loaded on demand.
 QUESTIONS: dict[str, Any] = {
     "project": project,
     "scripts": lambda root, paths: [scripts.read(Source(Path(root), ""), path).facts for path in paths],
     "imports": lambda root, folders, modules: [
         found for folder in folders for found in scripts.imports_of(Source(Path(root), folder), modules)
     ],
-    "literals": lambda root: literals.read(Path(root)),
-    "requirements": lambda lines: [requirements.describe(line) for line in lines],
-    "allowed": requirements.allowed,
-    "keeps_within": requirements.keeps_within,
+    "literals": lambda root: import_module("literals").read(Path(root)),
+    "requirements": lambda lines: [import_module("requirements").describe(line) for line in lines],
+    "allowed": lambda **given: import_module("requirements").allowed(**given),
+    "keeps_within": lambda **given: import_module("requirements").keeps_within(**given),
 }
 
 

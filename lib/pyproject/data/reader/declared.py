@@ -6,7 +6,6 @@ import configparser
 import email
 from typing import Any
 
-import requirements
 from facts import HOLE
 from setup_script import SetupScript, Stated
 from sources import Source, parse_pyproject, parse_setup_cfg
@@ -36,6 +35,8 @@ def described(*lists: Any) -> list[dict[str, Any]]:
     """Those that a build on Linux may need."""
     found = []
     for text, certain in (item for value in lists for item in stated(value)):
+        import requirements  # on demand, as in __main__.py
+
         for line in requirements.lines(text):
             if (parsed := requirements.parse(line)) and requirements.may_apply(parsed):
                 found.append({**requirements.describe(line), "certain": certain})
@@ -55,7 +56,7 @@ def setup_cfg(source: Source) -> dict[str, Any]:
         value = options[key]
         if value.startswith("file:"):
             options[key] = in_files(source, value[len("file:") :].split(","))
-        elif "\n" not in value and requirements.parse(value) is None:
+        elif "\n" not in value:  # as for setuptools, a semicolon is then no marker's
             options[key] = value.split(";")
     return options
 
