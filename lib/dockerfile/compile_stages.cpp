@@ -28,7 +28,7 @@ USER 0
       run_script(lock, names, "python_environment.py"),
       fingerprint(lock, {pin_set::python, pin_set::torch, pin_set::build}),
       digest_of_data({"lib/context/data/compile/python_environment.py", "lib/context/data/compile/layout.py"}),
-      set_all("LABEL", {{"cuimg.cuda", lock.base.facts.cuda}}));
+      end_mounted_stage("cuimg.cuda", lock.base.facts.cuda));
 }
 
 std::string compile_stage_start(const Recipe& recipe, const Lock& lock, const SharedNames& names,

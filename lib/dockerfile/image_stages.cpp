@@ -54,9 +54,10 @@ std::string compiler_stage(const Lock& lock, const SharedNames& names) {
 FROM {} AS compiler
 USER 0
 RUN --mount=type=bind,source=cuimg,target=/cuimg {} list /compiler-{}.txt
-)",
+{})",
                      base_image(lock), run_script(lock, names, "compiler.py"),
-                     digest_of_data({"lib/context/data/image/compiler.py"}));
+                     digest_of_data({"lib/context/data/image/compiler.py"}),
+                     end_mounted_stage("cuimg.gcc", lock.base.facts.gcc));
 }
 
 std::string copy_compiler() {
@@ -79,8 +80,7 @@ std::string python_stage(const Recipe& recipe, const Lock& lock) {
   const bool shares_toolkit =
       recipe.runtime.empty() || recipe.runtime == recipe.base || recipe.runtime == runtime_sibling(recipe.base);
   result += shares_toolkit ? install_wheels_once(lock, pin_set::torch) : install_wheels(lock, pin_set::torch);
-  // The stage must not end in a step that writes files: mounted from Buildah's cache, it lacks its last step.
-  return result + set_all("LABEL", {{"cuimg.python", lock.python_minor()}});
+  return result + end_mounted_stage("cuimg.python", lock.python_minor());
 }
 
 std::string required_stage(const Recipe& recipe, const Lock& lock, const SharedNames& names) {

@@ -45,6 +45,10 @@ std::string set_switches(const Recipe& recipe, std::int64_t source_time) {
   return set_all("ENV", switches) + set_all("ENV", {recipe.env.begin(), recipe.env.end()});
 }
 
+std::string end_mounted_stage(const std::string& label, const std::string& value) {
+  return set_all("LABEL", {{label, value}});
+}
+
 std::string toolkit_target(const Platform& platform) {
   return platform == linux_arm64 ? "targets/sbsa-linux" : "targets/x86_64-linux";
 }

@@ -18,6 +18,9 @@ using Settings = std::vector<std::pair<std::string, std::string>>;
 // The usual ways to tell a build which GPUs it is for, and to steady it. The recipe's `env` comes last, and wins.
 [[nodiscard]] std::string set_switches(const Recipe& recipe, std::int64_t source_time);
 
+// A LABEL. A stage that others mount must not end in a step that writes files: from Buildah's cache, it lacks its last.
+[[nodiscard]] std::string end_mounted_stage(const std::string& label, const std::string& value);
+
 // Where a toolkit has its headers and libraries, below its home.
 [[nodiscard]] std::string toolkit_target(const Platform& platform);
 

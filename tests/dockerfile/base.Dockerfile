@@ -13,7 +13,7 @@ RUN ldconfig && rm -f /var/cache/ldconfig/*
 CMD ["/bin/bash"]
 
 # By name, since Buildah would unpack the large files above again just to see that it has their layer.
-FROM localhost/cuimg/debian12-cuda13.0:fccc75558c95-runtime AS devel
+FROM localhost/cuimg/debian12-cuda13.0:b870429a938e-runtime AS devel
 RUN --mount=type=bind,source=packages/base-system-devel,target=/run/packages \
     cd /run/packages && PINS=66417ca3b0cd sha256sum --check --quiet pins.txt \
     && DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends --allow-downgrades \

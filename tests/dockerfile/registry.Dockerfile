@@ -50,6 +50,7 @@ FROM docker.io/nvidia/cuda@sha256:3e916d730433619e9e1218dc821e42878524169757ea63
 USER 0
 RUN --mount=type=bind,source=cuimg,target=/cuimg --mount=type=bind,from=python,source=/opt/python,target=/opt/python \
     /opt/python/bin/python3 -B /cuimg/compiler.py list /compiler-9cf802c8.txt
+LABEL cuimg.gcc="13"
 
 # What the wheel requires.
 FROM python AS required
