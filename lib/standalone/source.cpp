@@ -5,6 +5,7 @@
 
 #include "fetch/url.hpp"
 #include "source/address.hpp"
+#include "source/left_out.hpp"
 #include "standalone/instructions.hpp"
 #include "standalone/stages.hpp"
 #include "text/redact.hpp"
@@ -161,6 +162,8 @@ private:
   void add_source() {
     if (m_source.kind == Kind::path) {
       copy(m_source.location, "/src");
+      add(write_script("leave_out.py"));
+      add(with_arguments("python3 /opt/tools/leave_out.py", exclusion_patterns(m_source.include)));
     } else if (m_source.kind == Kind::git) {
       add_git();
     } else {

@@ -132,7 +132,7 @@ FROM python{suffix} AS compile{suffix}
 {system}{packages}ARG JOBS={jobs}
 ENV MAX_JOBS=$JOBS CMAKE_BUILD_PARALLEL_LEVEL=$JOBS
 {switches}{toolkit}COPY --from=source{suffix} /src /src
-{workdir}{requirements}{build}{finish}
+{workdir}{requirements}{build}{finish}{end}
 FROM scratch AS wheel{suffix}
 COPY --from=compile{suffix} /out/wheels /
 )",
@@ -143,7 +143,8 @@ COPY --from=compile{suffix} /out/wheels /
       fmt::arg("toolkit", prepare_toolkit(recipe.archs)),
       fmt::arg("workdir", workdir_instruction(fs::path{"/src"} / recipe.source.subdir)),
       fmt::arg("requirements", install_project_requirements(plan)), fmt::arg("build", build_wheel(recipe)),
-      fmt::arg("finish", finish_wheel(plan)));
+      fmt::arg("finish", finish_wheel(plan)),
+      fmt::arg("end", end_mounted_stage("cuimg.archs", text::join(to_strings(recipe.archs), " "))));
 }
 
 }  // namespace cuimg::standalone

@@ -7,10 +7,12 @@ import shutil
 import subprocess
 import sys
 import tarfile
+import zipfile
 from pathlib import Path
 
 import pytest
 from lab import EXAMPLE, PROJECTS, REPOSITORY, SLIM, commit, git, server, set_keys
+from wheels import extension, requirements, search_path
 
 ODD = """it's "$(id)" `id` <<EOF #"""
 
@@ -130,6 +132,29 @@ def test_pinned_git_with_all_that_a_source_can_have(lab, pushed_base, tmp_path):
         assert "nvidia/cuda@sha256:" in dockerfile
         build_standalone(lab, "buildah", folder, dockerfile, "--target=wheel", f"--output={tmp_path}/dist")
     audited(lab, tmp_path / "dist")
+
+
+@pytest.mark.long
+def test_a_folders_leftovers_and_the_stubs_stay_out_of_the_wheel(lab, pushed_base, tmp_path):
+    link = '"--cudart=shared", "-Xlinker=-rpath=/usr/local/cuda/lib64/stubs"'
+    setup = "package_data={'blas_dot': ['*', '.*']},"
+    source = {"path": ".", "include": ["blas_dot/test.env"]}
+    folder = extension(lab, tmp_path / "project", link=link, setup=setup, base=pushed_base, source=source)
+    (folder / ".gitignore").write_text("*.log\n")
+    commit(folder)
+    for name in (".env", "test.env", "run.log", "key", "../build/lib.linux-x86_64-cpython-312/blas_dot/old.py"):
+        (folder / "blas_dot" / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / "blas_dot" / name).write_text("-----BEGIN PRIVATE KEY-----" if name == "key" else "")
+    dockerfile = render(lab, folder).report["dockerfile"]
+    build_standalone(lab, "buildah", folder, dockerfile, "--layers", "--target=wheel", f"--output={tmp_path}/dist")
+    (wheel,) = tmp_path.glob("dist/*.whl")
+    files = {Path(name).name for name in zipfile.ZipFile(wheel).namelist() if name.startswith("blas_dot/")}
+    assert files == {"__init__.py", "_C.abi3.so", "test.env"}
+    assert search_path(wheel) == ["$ORIGIN/../nvidia/cu13/lib"]
+    assert requirements(wheel) == ["nvidia-cuda-runtime>=13.0,<14"]
+
+    build_standalone(lab, "buildah", folder, dockerfile, "--layers", "--tag=localhost/standalone")
+    assert lab.in_image("localhost/standalone", "python -c 'import blas_dot; print(1)'") == "1\n"
 
 
 @pytest.mark.long

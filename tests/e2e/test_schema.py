@@ -130,13 +130,22 @@ def test_both_refuse(complaint, recipe):
     assert not VALIDATOR.is_valid(recipe)
 
 
+def values_of(node):
+    """Two or more, for a key that cannot be left out too."""
+    for form in forms(node):
+        yield from form.get("enum", [])
+        yield from [True, False] if isinstance(form.get("default"), bool) else []
+        for value in form.get("examples", []):
+            yield from [value, value[:-1] + "1"] if isinstance(value, str) else [value]
+
+
 def instructions(result):
     return [line for line in result.report["dockerfile"].splitlines() if not line.startswith("#")]
 
 
 @pytest.mark.parametrize("path", [path for path, node in PLACES.items() if path and not keys_of(node)], ids=".".join)
 def test_a_standalone_dockerfile_honours_each_key_or_an_error_names_it(bare_lab, tmp_path, path):
-    for name in ("smoke.py", "fix-arch.patch", "python/setup.py", "ext/setup.py"):
+    for name in ("smoke.py", "fix-arch.patch", "python/setup.py", "1/setup.py"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
 
@@ -144,8 +153,7 @@ def test_a_standalone_dockerfile_honours_each_key_or_an_error_names_it(bare_lab,
         (tmp_path / "recipe.yaml").write_text(json.dumps(recipe))
         return bare_lab.cuimg(tmp_path, "render", "recipe.yaml")
 
-    values = [value for form in forms(PLACES[path]) for value in [*form.get("examples", []), *form.get("enum", [])]]
-    recipes = [recipe_with(path, value) for value in values]
+    recipes = [recipe_with(path, value) for value in values_of(PLACES[path])]
     without = recipe_with(path, None)
     del (without[path[0]] if len(path) == 2 else without)[path[-1]]
     results = [render(recipe) for recipe in [*recipes, {**LEAST, **without}]]

@@ -42,7 +42,103 @@ WORKDIR /src
 COPY ["my\\ \\$ext","/src"]
 # hadolint ignore=SC1003,SC2016
 RUN --mount=type=secret,id=netrc,target=/root/.netrc \
-    curl -fsSLg --retry 5 --netrc-optional -o /tmp/download1 https://example.org/eigen.zip \
+    printf '%s\n' \
+        '"""leave_out.py PATTERN...: deletes private keys, what git ignores, and what these lines of a .dockerignore fit."""' \
+        'import os' \
+        'import re' \
+        'import subprocess' \
+        'import sys' \
+        'from pathlib import Path' \
+        'def fits(pattern: str, path: Path) -> bool:' \
+        '    if pattern.startswith("**"):' \
+        '        return any(part.match(pattern[3:] or "*") for part in (path, *path.parents))' \
+        '    return Path(pattern) in (path, *path.parents)' \
+        'def holds_private_key(path: Path) -> bool:' \
+        '    if not path.is_file():' \
+        '        return False' \
+        '    with path.open("rb") as stream:' \
+        '        start = stream.read(4096)' \
+        '    find = re.search if path.suffix in (".pem", ".key", ".json", ".asc") else re.match' \
+        '    return bool(find(rb"-----BEGIN [A-Z ]*PRIVATE KEY", start))' \
+        '# setuptools packs all that it finds there.' \
+        'patterns = [str(found.with_name("lib")) for found in Path().glob("**/build/bdist.*-*")] + sys.argv[1:]' \
+        'ask = ["git", "-c", "safe.directory=*", "ls-files", "-z", "--others", "--ignored", "--exclude-standard"]' \
+        'ignored = set(os.fsdecode(subprocess.check_output(ask)).split("\0")) if os.path.isdir(".git") else set()' \
+        'for folder, folders, files in os.walk(".", topdown=False):' \
+        '    for path in (Path(folder, name) for name in files + folders if ".git" not in Path(folder, name).parts):' \
+        '        verdicts = [not line.startswith("!") for line in patterns if fits(line.lstrip("!"), path)]' \
+        '        if [str(path) in ignored or holds_private_key(path), *verdicts][-1]:' \
+        '            if path.is_symlink() or not path.is_dir():' \
+        '                path.unlink()' \
+        '            elif not any(path.iterdir()):' \
+        '                path.rmdir()' >/opt/tools/leave_out.py \
+    && python3 /opt/tools/leave_out.py \
+        '**/build/lib.*-*' \
+        '**/build/temp.*-*' \
+        '**/build/bdist.*-*' \
+        '**/build/scripts-[23].*' \
+        '**/*.egg-info' \
+        '**/_skbuild' \
+        '**/__pycache__' \
+        '**/.eggs' \
+        '**/.tox' \
+        '**/.nox' \
+        '**/meson-private' \
+        '**/CMakeCache.txt' \
+        '**/cmake_install.cmake' \
+        '**/CTestTestfile.cmake' \
+        '**/.ninja_deps' \
+        '**/.ninja_log' \
+        '**/dist/*.whl' \
+        '**/dist/*.egg' \
+        '**/.env' \
+        '**/.env.*' \
+        '**/*.env' \
+        '**/.envrc' \
+        '**/.secrets' \
+        '!**/*.example' \
+        '!**/*.sample' \
+        '!**/*.template' \
+        '!**/*.dist' \
+        '!**/example.env' \
+        '!**/sample.env' \
+        '!**/template.env' \
+        '**/.netrc' \
+        '**/_netrc' \
+        '**/.pypirc' \
+        '**/.npmrc' \
+        '**/.git-credentials' \
+        '**/.pgpass' \
+        '**/.s3cfg' \
+        '**/.boto' \
+        '**/.vault-token' \
+        '**/.htpasswd' \
+        '**/.dockercfg' \
+        '**/.docker/config.json' \
+        '**/.cargo/credentials' \
+        '**/.cargo/credentials.toml' \
+        '**/.config/gh/hosts.yml' \
+        '**/huggingface/token' \
+        '**/huggingface/stored_tokens' \
+        '**/kaggle.json' \
+        '**/credentials.json' \
+        '**/.aws' \
+        '**/.ssh' \
+        '**/.gnupg' \
+        '**/.azure' \
+        '**/.kube' \
+        '**/.config/gcloud' \
+        '**/id_rsa' \
+        '**/id_dsa' \
+        '**/id_ecdsa' \
+        '**/id_ecdsa_sk' \
+        '**/id_ed25519' \
+        '**/id_ed25519_sk' \
+        '**/*.p12' \
+        '**/*.pfx' \
+        '**/*.ppk' \
+        '**/*.jks' \
+    && curl -fsSLg --retry 5 --netrc-optional -o /tmp/download1 https://example.org/eigen.zip \
     && printf '%s\n' \
         '#!/bin/sh' \
         '# unpack.sh ARCHIVE FOLDER: an archive that holds one folder gives the content of that.' \
@@ -126,6 +222,7 @@ RUN printf '%s\n' \
         ',"cuda_libraries": ["libcudart*","libcublas*","libcudnn*","libcudss*","libcufft*","libcufile*","libcupti*","libcurand*","libcusolver*","libcusparse*","libcutensor*","libnccl*","libnpp*","libnvblas*","libnvfatbin*","libnvJitLink*","libnvjpeg*","libnvperf*","libnvrtc*","libnvshmem*","libnvToolsExt*","libnvtx*","libnvvm*"]' \
         '}' >/cuimg/plan.json \
     && python3 -B /cuimg/finish.py /wheels
+LABEL cuimg.archs="8.0 9.0+PTX"
 
 FROM scratch AS wheel
 COPY --from=compile /out/wheels /

@@ -139,6 +139,7 @@ RUN printf '%s\n' \
         ',"cuda_libraries": ["libcudart*","libcublas*","libcudnn*","libcudss*","libcufft*","libcufile*","libcupti*","libcurand*","libcusolver*","libcusparse*","libcutensor*","libnccl*","libnpp*","libnvblas*","libnvfatbin*","libnvJitLink*","libnvjpeg*","libnvperf*","libnvrtc*","libnvshmem*","libnvToolsExt*","libnvtx*","libnvvm*"]' \
         '}' >/cuimg/plan.json \
     && python3 -B /cuimg/finish.py /wheels
+LABEL cuimg.archs="8.0 9.0+PTX"
 
 FROM scratch AS wheel
 COPY --from=compile /out/wheels /
