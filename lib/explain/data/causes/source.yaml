@@ -148,24 +148,27 @@
     install <<{header|header_package}||the development package that has it (apt-file search {header})>>, or add its
     folder with -I or CPATH. In a recipe: `packages.system`
   rules:
-    - unless: [cuda_13]
+    - needs: [cuda_version]
+      unless: [cuda_13]
       message: the toolkit<<, CUDA {cuda},>> has no {header}
       fix: >-
         CUB comes with CUDA 11.0 and later: use such a toolkit (recipe: `base`), install cuda-cccl
-        (`packages.system`), or unpack a release of it (`downloads`) and add that to CPATH (`env`). CUDA 13 has it
-        where only nvcc looks: `env: {CPATH: /usr/local/cuda/include/cccl}`
+        (`packages.system`), or unpack a release of it (`downloads`) and add that to CPATH (`env`)
       match: |
         (?:fatal error:|open (?:source|include) file:?) '?(?P<header>cub/[\w/.]+)(?:: No such file|' file not found|':|'$)
     - needs: [cuda_13]
       fix: >-
         CUDA 13 keeps it in the toolkit's include/cccl, which only nvcc searches by itself: add that folder to CPATH.
         In a recipe: `env: {CPATH: /usr/local/cuda/include/cccl}`
-      match: &cccl |
+      match: |
         error: '?(?P<header>(?:cub|thrust|cuda)/[\w/.]+)(?:: No such file|' file not found)
     - fix: >-
-        install cuda-cccl-<major>-<minor> (recipe: `packages.system`). CUDA 13 has it where only nvcc looks:
-        `env: {CPATH: /usr/local/cuda/include/cccl}`
-      match: *cccl
+        CUDA 13 keeps it in the toolkit's include/cccl, which only nvcc searches by itself: add that folder to CPATH
+        (recipe: `env: {CPATH: /usr/local/cuda/include/cccl}`). With CUDA 11 or 12, install cuda-cccl-<major>-<minor>
+        (`packages.system`) and put the toolkit's include folder on the path; with an older one, use CUDA 11.0 or
+        later (`base`)
+      match: |
+        (?:error:|open (?:source|include) file:?) '?(?P<header>(?:cub|thrust|cuda)/[\w/.]+)(?:: No such file|' file not found|':|'$)
     - fix: 'install {module} before the build and add its get_include() folder. In a recipe: `packages: {pip: [{module}]}`'
       match: |
         error: '?(?P<header>(?P<module>numpy)/[\w/.]+)(?:: No such file|' file not found)
