@@ -1,6 +1,7 @@
 #include "compile/config.hpp"
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "objcache/store.hpp"
 #include "process/process.hpp"
@@ -29,6 +30,11 @@ std::optional<LauncherConfig> load_launcher_config() {
     for (const auto& arch : json.value("archs", nlohmann::json::array())) {
       config.archs.push_back({arch.at("target"), arch.value("cubin", true), arch.value("ptx", false)});
     }
+    std::set<int, std::greater<>> newest_first;
+    for (const auto& arch : config.archs) {
+      newest_first.insert(std::stoi(arch.name));
+    }
+    config.cards = json.value("cards", std::vector<int>{newest_first.begin(), newest_first.end()});
     return config;
   } catch (const nlohmann::json::exception& error) {
     throw Error{ExitCode::bad_input,

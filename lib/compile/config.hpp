@@ -11,6 +11,7 @@ namespace cuimg {
 
 struct LauncherConfig {
   std::vector<nvcc::Target> archs;
+  std::vector<int> cards;  // the capabilities that a probe finds, such as 90
   bool rewrite_archs = true;
   int cxx_standard = 0;  // the least one
   Budget budget;         // with no zeros left

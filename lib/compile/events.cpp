@@ -60,6 +60,11 @@ void EventLog::failed(const std::vector<std::string>& argv, const std::string& s
   append(m_path, {{"event", "failed"}, {"folder", fs::current_path()}, {"argv", argv}, {"said", said}});
 }
 
+void EventLog::made(const std::string& file, const std::set<std::string>& outputs,
+                    const std::set<std::string>& fatbins) {
+  append(m_path, {{"event", "made"}, {"file", file}, {"outputs", outputs}, {"fatbins", fatbins}});
+}
+
 void EventLog::replaced(const std::string& what, const std::string& file, const std::vector<std::string>& words) {
   append(m_path, {{"event", "replaced"}, {"what", what}, {"file", file}, {"words", words}});
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,9 @@ public:
 
   // The call as the build made it, and one line of what it `said`, for `cuimg shell`.
   void failed(const std::vector<std::string>& argv, const std::string& said);
+
+  // Digests of what the call wrote.
+  void made(const std::string& file, const std::set<std::string>& outputs, const std::set<std::string>& fatbins);
 
   void replaced(const std::string& what, const std::string& file, const std::vector<std::string>& words);
   void left(const std::string& output);

@@ -7,6 +7,7 @@
 #include "compile/host_call.hpp"
 #include "compile/host_compile.hpp"
 #include "compile/launch.hpp"
+#include "compile/made.hpp"
 #include "report/error.hpp"
 
 namespace cuimg {
@@ -62,10 +63,14 @@ std::optional<CompileResult> launch_host_compiler(Session& session) {
     arguments.push_back(fmt::format("-frandom-seed={}:{}", session.subject(), output));
   }
   CompileCache cache{session};
-  if (const auto obstacle = HostCall{arguments}.obstacle_to_caching(); obstacle || !cache.is_on()) {
-    return session.run_whole(arguments, cache.is_on() ? "not cacheable: " + *obstacle : "no cache");
+  const auto obstacle = HostCall{arguments}.obstacle_to_caching();
+  auto result = obstacle || !cache.is_on()
+                    ? session.run_whole(arguments, cache.is_on() ? "not cacheable: " + *obstacle : "no cache")
+                    : compile_through_cache(session, cache, session.compiler(arguments));
+  if (result.status == 0 && !session.is_probe()) {
+    record_made(session, *call);
   }
-  return compile_through_cache(session, cache, session.compiler(arguments));
+  return result;
 }
 
 }  // namespace cuimg

@@ -1,13 +1,16 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 
 #include "compile/cpu_flags.hpp"
 #include "compile/cxx_standard.hpp"
 #include "compile/launch.hpp"
+#include "compile/made.hpp"
 #include "compile/run_plan.hpp"
 #include "data/data.hpp"
 #include "nvcc/targets.hpp"
+#include "process/process.hpp"
 #include "report/error.hpp"
 #include "text/text.hpp"
 
@@ -64,17 +67,21 @@ void apply_portable_cpu(Session& session, Call& call) {
 // CMake, and projects' own CMake code, learn the `native` targets from a probe that asks the CUDA runtime for its
 // cards.
 void answer_device_queries(const Session& session, Call& call) {
-  const auto& archs = session.config().archs;
+  const auto& config = session.config();
   const auto sources = call.sources();
-  if (!session.is_probe() || archs.empty() || sources.size() != 1 || !sources.front().ends_with(".cu")) {
+  if (!session.is_probe() || config.cards.empty() || sources.size() != 1 || !sources.front().ends_with(".cu")) {
     return;
   }
   std::string capabilities;
-  for (const auto& arch : archs) {
-    capabilities += fmt::format("{},", std::stoi(arch.name));
+  for (const int card : config.cards) {
+    capabilities += fmt::format("{},", card);
   }
   const auto header = Session::scratch() / "device_answers.h";
-  write_file(header, fmt::format("#define CUIMG_CAPABILITIES {}\n{}", capabilities, device_answers().front().content));
+  // CMake asks in every project, whether or not that reads the answer.
+  const auto asked =
+      config.state / (sources.front().ends_with("/CMakeCUDACompilerABI.cu") ? "asked-by-cmake" : "asked");
+  write_file(header, fmt::format("#define CUIMG_CAPABILITIES {}\n#define CUIMG_ASKED R\"({})\"\n{}", capabilities,
+                                 asked.string(), device_answers().front().content));
   call.add({"-include", header});
 }
 
@@ -116,15 +123,47 @@ std::optional<nvcc::Plan> plan_of(Session& session, const Call& call) {
 
 std::optional<Call> understand(Session& session) {
   try {
-    Call call{session.arguments(), Session::scratch()};
-    if (std::ranges::count(call.inputs(), "-") == 0) {
-      return call;
-    }
-    session.events().passed_through("the source is standard input");
+    return Call{session.arguments(), Session::scratch()};
   } catch (const Error& error) {
     session.events().passed_through(error.what());
+    return std::nullopt;
   }
-  return std::nullopt;
+}
+
+bool compiles(const Call& call) { return !call.has({"-E", "-M", "-MM", "-dryrun"}); }
+
+CompileResult run_call(Session& session, Call& call) {
+  if (std::ranges::count(call.inputs(), "-") > 0) {
+    session.events().passed_through("the source is standard input");
+    auto real = session.compiler(session.arguments());
+    real.argv.front() = real.program;
+    return {run_attached({.argv = real.argv}, STDOUT_FILENO), "passed through"};
+  }
+  const auto outputs = call.values({"-o"});
+  session.begin(compiles(call) ? call.sources() : nvcc::Words{},
+                outputs.empty() ? call.inputs().front() : outputs.back());
+  apply_archs(session, call);
+  apply_portable_cpu(session, call);
+  for (auto& option : call.options()) {
+    raise_cxx_standard(option.written, session.config().cxx_standard);
+  }
+  call.remove({"-t"});
+  apply_seed(session, call);
+  if (!compiles(call)) {
+    return session.run_whole(call.write_out(), "not compiled");
+  }
+  answer_device_queries(session, call);
+  if (can_fix_temporary_names(call)) {
+    call.remove({"-keep-dir", "-objtemp"});
+    call.add({"--keep", "--keep-dir", Session::scratch()});
+    if (const auto plan = plan_of(session, call)) {
+      return run_plan(session, call, *plan, module_seed(call));
+    }
+  }
+  if (!call.sources().empty() && !session.is_probe()) {
+    session.events().passed_through(session.subject() + " was not split into steps");
+  }
+  return session.run_whole(call.write_out(), "not split into steps");
 }
 
 }  // namespace
@@ -134,31 +173,11 @@ std::optional<CompileResult> launch_nvcc(Session& session) {
   if (!call || call->inputs().empty()) {
     return std::nullopt;
   }
-  const bool compiles = !call->has({"-E", "-M", "-MM", "-dryrun"});
-  const auto outputs = call->values({"-o"});
-  session.begin(compiles ? call->sources() : nvcc::Words{}, outputs.empty() ? call->inputs().front() : outputs.back());
-  apply_archs(session, *call);
-  apply_portable_cpu(session, *call);
-  for (auto& option : call->options()) {
-    raise_cxx_standard(option.written, session.config().cxx_standard);
+  auto result = run_call(session, *call);
+  if (result.status == 0 && compiles(*call) && !session.is_probe()) {
+    record_made(session, *call);
   }
-  call->remove({"-t"});
-  apply_seed(session, *call);
-  if (!compiles) {
-    return session.run_whole(call->write_out(), "not compiled");
-  }
-  answer_device_queries(session, *call);
-  if (can_fix_temporary_names(*call)) {
-    call->remove({"-keep-dir", "-objtemp"});
-    call->add({"--keep", "--keep-dir", Session::scratch()});
-    if (const auto plan = plan_of(session, *call)) {
-      return run_plan(session, *call, *plan, module_seed(*call));
-    }
-  }
-  if (!call->sources().empty() && !session.is_probe()) {
-    session.events().passed_through(session.subject() + " was not split into steps");
-  }
-  return session.run_whole(call->write_out(), "not split into steps");
+  return result;
 }
 
 }  // namespace cuimg

@@ -156,6 +156,15 @@ void add_compile_summary(const std::string& events_text, Report& report) {
   add_notes(report, events["replaced"], retries);
 }
 
+std::set<std::string> made_digests(const std::string& events_text) {
+  const auto made = by_kind(events_text)["made"];
+  std::set<std::string> digests;
+  for (const auto* key : {"outputs", "fatbins"}) {
+    std::ranges::move(distinct(made, key), std::inserter(digests, digests.end()));
+  }
+  return digests;
+}
+
 std::string to_trace(const std::string& events_text) {
   auto steps = by_kind(events_text)["step"];
   std::ranges::stable_sort(steps, {}, [](const Json& step) { return number(step, "begin"); });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "report/report.hpp"
@@ -9,6 +10,9 @@ namespace cuimg {
 
 // Sets the fields "cache" and "compile", and adds a note for each kind of change that the launcher made.
 void add_compile_summary(const std::string& events_text, Report& report);
+
+// The digests of all files and fatbins that the compilers made.
+[[nodiscard]] std::set<std::string> made_digests(const std::string& events_text);
 
 // In the Trace Event format, which Perfetto and Chrome open: a row for each job slot, a slice for each step.
 [[nodiscard]] std::string to_trace(const std::string& events_text);

@@ -119,6 +119,26 @@ bool Call::links() const {
       {"-c", "-dc", "-dw", "-lib", "-cuda", "-cubin", "-fatbin", "-ptx", "-optix-ir", "-ltoir", "-E", "-M", "-MM"});
 }
 
+Words Call::outputs() const {
+  const auto folders = values({"-odir"});
+  const fs::path folder = folders.empty() ? "" : folders.back();
+  if (const auto named = values({"-o"}); !named.empty()) {
+    return {named.back(), folder / named.back()};
+  }
+  const auto* suffix = has({"-cubin"}) ? ".cubin" : has({"-fatbin"}) ? ".fatbin" : has({"-ptx"}) ? ".ptx" : ".o";
+  if (has({"-dlink"})) {
+    return {folder / (std::string{"a_dlink"} + suffix)};
+  }
+  if (links() || has({"-lib"})) {
+    return {folder / (links() ? "a.out" : "a.a")};
+  }
+  Words files;
+  for (const auto& source : inputs()) {
+    files.push_back(folder / (fs::path{source}.stem().string() + suffix));
+  }
+  return files;
+}
+
 void Call::remove(Names names) {
   std::erase_if(m_options, [&](const Option& option) { return is_among(option, names); });
 }

@@ -39,6 +39,7 @@ public:
   [[nodiscard]] bool links() const;
   [[nodiscard]] bool makes_objects() const { return has({"-c", "-dc", "-dw"}); }
   [[nodiscard]] std::string output() const { return output_of(values({"-o"}), makes_objects() ? sources() : Words{}); }
+  [[nodiscard]] Words outputs() const;  // all of them, also those that nvcc names by itself
 
   void remove(Names names);
   void add(const Words& arguments) { parse(arguments, "", 0); }

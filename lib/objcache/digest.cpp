@@ -8,6 +8,11 @@
 #include <fstream>
 
 namespace cuimg {
+namespace {
+
+std::string in_hex(XXH128_hash_t hash) { return fmt::format("{:016x}{:016x}", hash.high64, hash.low64); }
+
+}  // namespace
 
 Digest::Digest() : m_state{XXH3_createState(), [](XXH3_state_t* state) { XXH3_freeState(state); }} {
   XXH3_128bits_reset(m_state.get());
@@ -37,10 +42,9 @@ Digest& Digest::add_file(std::string_view label, const fs::path& file, std::uint
   return add(label, stream.is_open() ? content.hex() : "absent");
 }
 
-std::string Digest::hex() const {
-  const auto hash = XXH3_128bits_digest(m_state.get());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
-}
+std::string Digest::hex() const { return in_hex(XXH3_128bits_digest(m_state.get())); }
+
+std::string digest_of_bytes(std::string_view bytes) { return in_hex(XXH3_128bits(bytes.data(), bytes.size())); }
 
 std::string digest_of_file(const fs::path& file) { return Digest{}.add_file("file", file).hex(); }
 

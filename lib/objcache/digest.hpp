@@ -33,6 +33,7 @@ private:
   std::unique_ptr<XXH3_state_s, void (*)(XXH3_state_s*)> m_state;
 };
 
+[[nodiscard]] std::string digest_of_bytes(std::string_view bytes);
 [[nodiscard]] std::string digest_of_file(const fs::path& file);
 
 }  // namespace cuimg
