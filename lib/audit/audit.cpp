@@ -32,12 +32,13 @@ void add_if_any(Findings& findings, const std::vector<std::string>& cases, Findi
 Audit audit(const fs::path& wheel_or_library, const AuditOptions& options) {
   const BinaryFile readable{wheel_or_library};  // a device or a pipe is refused here, before a thread waits on it
   auto hash = std::async(std::launch::async, sha256_of_file, wheel_or_library);
-  const auto contents = read_contents(wheel_or_library);
+  const auto contents = read_contents(wheel_or_library, options.compiled.has_value());
   Audit result{.least_driver = least_driver(contents)};
   describe_gpu_code(contents, result);
   for (const auto& findings :
-       {contents.unreadable, check_gpu_code(contents, options.archs), check_links(contents),
-        check_cuda_version(contents, options), check_torch(contents, options), check_metadata(contents)}) {
+       {contents.unreadable, check_origin(contents, options.compiled.value_or(std::set<std::string>{})),
+        check_gpu_code(contents, options.archs), check_links(contents), check_cuda_version(contents, options),
+        check_torch(contents, options), check_metadata(contents), check_copies(contents)}) {
     for (auto finding : findings) {
       finding.file = wheel_or_library.string();
       result.findings.push_back(std::move(finding));

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,6 +18,7 @@ struct AuditOptions {
   std::string torch;       // the locked version; may be empty
   fs::path torch_wheel;    // when set, undefined torch symbols are checked against its libraries
   fs::path known_symbols;  // a file that keeps those that were found in this very wheel, which saves reading it
+  std::optional<std::set<std::string>> compiled;  // the digests of what the wheel's build made, where that is known
 };
 
 struct Audit {

@@ -11,6 +11,8 @@ namespace cuimg {
 [[nodiscard]] Findings check_cuda_version(const Contents& contents, const AuditOptions& options);
 [[nodiscard]] Findings check_torch(const Contents& contents, const AuditOptions& options);
 [[nodiscard]] Findings check_metadata(const Contents& contents);
+[[nodiscard]] Findings check_copies(const Contents& contents);
+[[nodiscard]] Findings check_origin(const Contents& contents, const std::set<std::string>& compiled);
 
 // Fills in the archs and the cards.
 void describe_gpu_code(const Contents& contents, Audit& audit);

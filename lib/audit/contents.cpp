@@ -5,17 +5,39 @@
 
 #include "audit/rules.hpp"
 #include "files/sha256.hpp"
+#include "nvcc/fatbins.hpp"
+#include "objcache/digest.hpp"
 #include "report/error.hpp"
 #include "text/text.hpp"
+#include "wheel/loose_code.hpp"
 #include "wheel/zip.hpp"
 
 namespace cuimg {
 namespace {
 
 constexpr std::uint64_t metadata_limit = 64 << 20;
+constexpr std::string_view archive_magic = "!<arch>\n";
+
+// Of the sections that hold code and data, and of the names that the file exports.
+std::string digest_of_code(const BinaryFile& file, const ElfFile& elf, const ElfSymbols& symbols) {
+  constexpr std::uint64_t block = 1 << 20;
+  static const RE2 holds_code{R"(\.(text|l?rodata|l?data|nv_fatbin)(\..*)?|__nv_relfatbin)"};
+  Digest digest;
+  bool any = false;
+  for (const auto& section : elf.sections()) {
+    const auto size = RE2::FullMatch(section.name, holds_code) ? section.size : 0;
+    for (std::uint64_t done = 0; done < size; done += block) {
+      digest.add(section.name, digest_of_bytes(file.read(section.offset + done, std::min(block, size - done))));
+      any = true;
+    }
+  }
+  return any ? digest.add("symbol", symbols.defined).hex() : "";
+}
 
 class Gatherer {
 public:
+  explicit Gatherer(bool with_digests) : m_with_digests{with_digests} {}
+
   void add_binary(const std::string& name, const BinaryFile& file) {
     try {
       read_binary(name, file);
@@ -46,7 +68,7 @@ public:
 
 private:
   void read_binary(const std::string& name, const BinaryFile& file) {
-    Binary binary{.name = name};
+    Binary binary{.name = name, .size = file.size()};
     if (file.starts_with(elf_magic)) {
       const ElfFile elf{file};
       binary.machine = elf.machine();
@@ -54,11 +76,41 @@ private:
         return;
       }
       binary.links = elf.links();
-      add_symbols(name, elf.dynamic_symbols());
+      const auto symbols = elf.dynamic_symbols();
+      add_symbols(name, symbols);
+      binary.code = digest_of_code(file, elf, symbols);
+      add_digests(name, file, m_with_digests ? read_relocatable_fatbins(file) : std::vector<Fatbin>{});
     }
     binary.fatbins = read_fatbins(file);
     std::erase_if(binary.fatbins, [](const Fatbin& fatbin) { return !fatbin.has_kernels; });
+    add_digests(name, file, binary.fatbins);
     m_contents.binaries.push_back(std::move(binary));
+  }
+
+  void add_digests(const std::string& name, const BinaryFile& file, const std::vector<Fatbin>& fatbins) {
+    for (const auto& fatbin : fatbins) {
+      if (m_with_digests && fatbin.has_kernels) {
+        m_contents.gpu_code_digests[name].push_back(digest_of_bytes(file.read(fatbin.offset, fatbin.size)));
+      }
+    }
+  }
+
+  // Loose code and static archives are needed whole for their digests. Of other files, the first block is enough.
+  [[nodiscard]] bool needs_more(const std::string& name, std::string_view bytes) const {
+    return bytes.empty() || (m_with_digests && (bytes.starts_with(archive_magic) || target_of_loose_code(name, bytes)));
+  }
+
+  void add_unlinked_code(const std::string& name, std::string_view bytes) {
+    std::vector<std::string_view> pieces;
+    if (const auto target = target_of_loose_code(name, bytes)) {
+      m_contents.loose_code[name] = *target;
+      pieces = {bytes};
+    } else if (bytes.starts_with(archive_magic)) {
+      pieces = nvcc::find_fatbins(bytes);
+    }
+    if (m_with_digests && !pieces.empty()) {
+      std::ranges::transform(pieces, std::back_inserter(m_contents.gpu_code_digests[name]), digest_of_bytes);
+    }
   }
 
   void add_symbols(const std::string& name, const ElfSymbols& symbols) {
@@ -89,12 +141,17 @@ private:
   void add_member(const ZipEntry& entry, ZipReader& zip, BinarySpool& spool) {
     Sha256 hash;
     auto* const content = place_for_text(entry);
+    std::string bytes;
     const auto copy = spool.take(zip, [&](std::string_view block) {
       hash.update(block);
       if (content != nullptr) {
         content->append(block);
       }
+      if (needs_more(entry.name, bytes)) {
+        bytes.append(block);
+      }
     });
+    add_unlinked_code(entry.name, bytes);
     m_contents.files.push_back({entry.name, record_hash(hash.bytes()), std::to_string(entry.size)});
     if (content != nullptr && entry.name.ends_with("/METADATA")) {
       m_contents.metadata = parse_metadata_fields(*content);
@@ -108,6 +165,7 @@ private:
     }
   }
 
+  bool m_with_digests;
   Contents m_contents;
   std::set<std::string> m_defined;
   std::uint64_t m_text_size = 0;
@@ -115,8 +173,8 @@ private:
 
 }  // namespace
 
-Contents read_contents(const fs::path& wheel_or_library) {
-  Gatherer gatherer;
+Contents read_contents(const fs::path& wheel_or_library, bool with_digests) {
+  Gatherer gatherer{with_digests};
   if (const BinaryFile file{wheel_or_library}; file.starts_with(elf_magic) || file.starts_with(fatbin_magic)) {
     gatherer.add_binary(wheel_or_library.filename().string(), file);
   } else {

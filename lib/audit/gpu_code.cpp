@@ -110,7 +110,7 @@ std::optional<Finding> find_holes(const Binary& binary, const std::vector<Need>&
 }
 
 Finding no_gpu_code(const Contents& contents) {
-  const bool loose = std::ranges::any_of(contents.files, [](const RecordRow& file) {
+  const bool loose = !contents.loose_code.empty() || std::ranges::any_of(contents.files, [](const RecordRow& file) {
     return file.path.ends_with(".cubin") || file.path.ends_with(".ptx");
   });
   if (loose) {
@@ -124,6 +124,31 @@ Finding no_gpu_code(const Contents& contents) {
       .id = "no-gpu-code",
       .message = "it holds no CUDA kernel",
       .fix = "the project probably skipped its CUDA sources: look in the build log, and set its switch under `env`"};
+}
+
+// The project picks among its cubin and PTX files, so it is together that they must serve each card. Beside fatbins,
+// they may be meant for some cards only.
+Findings judge_loose_code(const Contents& contents, const Archs& wanted, Severity severity) {
+  Archs archs;
+  std::vector<std::string> lines;
+  for (const auto& [name, arch] : contents.loose_code) {
+    archs.push_back(arch);
+    lines.push_back(fmt::format("{} is for {}", name, to_string(arch)));
+  }
+  std::vector<std::string> unmet;
+  for (const int sm : cards_named_by(wanted)) {
+    if (!archs.empty() && coverage(archs, sm) == Coverage::none) {
+      unmet.push_back(capability(sm));
+    }
+  }
+  if (unmet.empty()) {
+    return {};
+  }
+  return {{.id = "missing-arch",
+           .severity = severity,
+           .message = "none of its cubin and PTX files runs on " + text::join(unmet, ", "),
+           .fix = "such a file has one target: build one for each card, or a wheel for each with a matrix over `archs`",
+           .evidence = as_evidence(std::move(lines))}};
 }
 
 Findings judge_special(const std::vector<Fatbin>& fatbins, const std::vector<Need>& needs) {
@@ -167,8 +192,9 @@ Findings judge_ptx_only(const std::vector<Fatbin>& fatbins, Archs wanted) {
 
 Findings check_gpu_code(const Contents& contents, const Archs& wanted) {
   const auto fatbins = all_fatbins(contents);
+  auto findings = judge_loose_code(contents, wanted, fatbins.empty() ? Severity::error : Severity::warning);
   if (fatbins.empty()) {
-    return contents.unreadable.empty() ? Findings{no_gpu_code(contents)} : Findings{};
+    return contents.unreadable.empty() && findings.empty() ? Findings{no_gpu_code(contents)} : findings;
   }
   // With no list to hold it to, a wheel is held to the cards that any of its general kernels were built for.
   auto general = fatbins;
@@ -177,7 +203,7 @@ Findings check_gpu_code(const Contents& contents, const Archs& wanted) {
   if (wanted.empty()) {
     std::ranges::transform(cards_named_by(archs_of(general)), std::back_inserter(needs), card_need);
   }
-  Findings findings = judge_special(fatbins, needs);
+  std::ranges::move(judge_special(fatbins, needs), std::back_inserter(findings));
   for (const auto& binary : contents.binaries) {
     if (auto finding = find_holes(binary, needs)) {
       finding->severity = wanted.empty() ? Severity::warning : Severity::error;

@@ -48,7 +48,8 @@ std::vector<AuditedWheel> audit_wheels(const fs::path& folder, const Recipe& rec
       .cuda_major = static_cast<int>(text::to_number(cuda.substr(0, cuda.find('.'))).value_or(0)),
       .torch = lock.torch_version(),
       .torch_wheel = torch_wheel,
-      .known_symbols = cuimg_home() / "symbols" / torch_wheel.filename()};
+      .known_symbols = cuimg_home() / "symbols" / torch_wheel.filename(),
+      .compiled = made_digests(read_file(folder / "events.jsonl"))};
   std::vector<AuditedWheel> wheels;
   for (const auto& file : std::set<fs::path>{fs::directory_iterator{folder / "wheels"}, {}}) {
     wheels.push_back({file, audit(file, options)});

@@ -162,6 +162,12 @@ std::vector<Fatbin> read_containers(const BinaryFile& file, std::uint64_t offset
   return fatbins;
 }
 
+std::vector<Fatbin> read_section(const BinaryFile& file, std::string_view name) {
+  const auto sections = ElfFile{file}.sections();
+  const auto found = std::ranges::find(sections, name, &ElfSection::name);
+  return found == sections.end() ? std::vector<Fatbin>{} : read_containers(file, found->offset, found->size);
+}
+
 }  // namespace
 
 bool Fatbin::is_special() const {
@@ -169,12 +175,9 @@ bool Fatbin::is_special() const {
 }
 
 std::vector<Fatbin> read_fatbins(const BinaryFile& file) {
-  if (file.starts_with(fatbin_magic)) {
-    return read_containers(file, 0, file.size());
-  }
-  const auto sections = ElfFile{file}.sections();
-  const auto found = std::ranges::find(sections, ".nv_fatbin", &ElfSection::name);
-  return found == sections.end() ? std::vector<Fatbin>{} : read_containers(file, found->offset, found->size);
+  return file.starts_with(fatbin_magic) ? read_containers(file, 0, file.size()) : read_section(file, ".nv_fatbin");
 }
+
+std::vector<Fatbin> read_relocatable_fatbins(const BinaryFile& file) { return read_section(file, "__nv_relfatbin"); }
 
 }  // namespace cuimg

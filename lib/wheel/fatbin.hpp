@@ -24,4 +24,7 @@ struct Fatbin {
 // The fatbins of an ELF file or a fatbin file. Throws `damaged-binary`.
 [[nodiscard]] std::vector<Fatbin> read_fatbins(const BinaryFile& file);
 
+// Those of an ELF file that are input for a device link, and which stay in the file beside its result.
+[[nodiscard]] std::vector<Fatbin> read_relocatable_fatbins(const BinaryFile& file);
+
 }  // namespace cuimg

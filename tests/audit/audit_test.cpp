@@ -1,7 +1,10 @@
 #include "audit/audit.hpp"
 
+#include <elf.h>
+
 #include "audit/coverage.hpp"
 #include "files/sha256.hpp"
+#include "objcache/digest.hpp"
 #include "support/support.hpp"
 #include "wheel/fixtures.hpp"
 
@@ -113,6 +116,65 @@ TEST_CASE("a wheel with no kernels fails") {
   CHECK(ids(audit_code(make_fatbin("8.0", false), "8.0")) == Strings{"no-gpu-code"});
   CHECK(audit_files({{"demo/code.fatbin", make_fatbin("8.0")}}).findings.empty());
   CHECK(ids(audit_files({{"demo/code.ptx", ""}}), Severity::warning) == Strings{"not-audited"});
+}
+
+TEST_CASE("cubin and PTX files must serve each card between them") {
+  const auto cubin = [](unsigned char abi, Elf64_Word flags) {
+    const Elf64_Ehdr header{.e_ident = {0x7F, 'E', 'L', 'F', ELFCLASS64, ELFDATA2LSB, EV_CURRENT, 0, abi},
+                            .e_machine = EM_CUDA,
+                            .e_flags = flags};
+    return std::string{reinterpret_cast<const char*>(&header), sizeof header};
+  };
+  const AuditOptions options{.archs = parse_archs("8.6 9.0")};
+  Files files{{"a.cubin", cubin(7, 0x500550)}};
+  const auto result = audit_files(files, options);
+  REQUIRE(ids(result) == Strings{"missing-arch"});
+  CHECK(result.findings[0].message == "none of its cubin and PTX files runs on 9.0");
+  CHECK(result.findings[0].evidence == Strings{"a.cubin is for 8.0"});
+  SECTION("beside fatbins") {
+    files["x.fatbin"] = make_fatbin("8.0 9.0");
+    CHECK(ids(audit_files(files, options), Severity::warning) == Strings{"missing-arch"});
+  }
+  SECTION("a cubin of the later ABI") { files["b.bin"] = cubin(8, 0x6005A04); }
+  SECTION("PTX") { files["b.ptx"] = ".version 8.4\n.target sm_75\n"; }
+  CHECK(ids(audit_files(files, options)).empty());
+}
+
+TEST_CASE("copies of a library are named with what they waste, whatever their RPATH") {
+  const auto library = [](const std::string& rpath, int value = 1) {
+    return extension({"-Wl,-rpath," + rpath}, "char table[1 << 20] = {" + std::to_string(value) + "};");
+  };
+  Files files{{"demo/other.so", library("$ORIGIN", 2)}, {"demo/lib/libx.so", library("$ORIGIN")}};
+  CHECK(audit_files(files).findings.empty());
+  const auto moved = library("$ORIGIN/../demo/lib");
+  REQUIRE(moved != files["demo/lib/libx.so"]);
+  for (const std::string name : {"libx.so", "libx.so.0", "libx.so.0.1"}) {
+    files["demo/lib/" + name] = files["demo/lib/libx.so"];
+    files["lib/" + name] = moved;
+  }
+  const auto result = audit_files(files);
+  REQUIRE(ids(result, Severity::warning) == Strings{"duplicate-library"});
+  CHECK(result.findings[0].message ==
+        "copies of libraries waste 5 MiB when installed; one has 6 copies: demo/lib/libx.so, demo/lib/libx.so.0, "
+        "demo/lib/libx.so.0.1, lib/libx.so, lib/libx.so.0, lib/libx.so.0.1");
+}
+
+TEST_CASE("GPU code that the build did not compile is named by file") {
+  const auto ours = make_fatbin("8.0");
+  const auto theirs = make_fatbin("8.0 9.0");
+  const AuditOptions options{.compiled = std::set{digest_of_bytes(ours)}};
+  Files files{{"a.so", make_library({.fatbins = make_fatbin("7.5", false) + ours})}, {"a.a", "!<arch>\n" + ours}};
+  CHECK(audit_files(files, options).findings.empty());
+
+  files["b.so"] = make_library({.fatbins = ours + theirs});
+  files["c.a"] = "!<arch>\nname/" + theirs;
+  files["d.fatbin"] = theirs;
+  files["e.ptx"] = ".target sm_80\n";
+  const auto some = audit_files(files, options).findings.at(0);
+  CHECK(some.severity == Severity::warning);
+  CHECK(some.message == "this build did not compile the GPU code in b.so (1 of its 2 fatbins)");
+  CHECK(some.evidence == Strings{"c.a", "d.fatbin", "e.ptx"});
+  CHECK(ids(audit_files(files, {.compiled = std::set<std::string>{}})) == Strings{"prebuilt-gpu-code"});
 }
 
 TEST_CASE("a search path may not lead to the stubs, and should not lead to the builder") {
@@ -240,7 +302,7 @@ TEST_CASE("name, tags, METADATA, RECORD and content must agree") {
   CHECK_THAT(built_with(info + "METADATA", "Name: demo\nVersion: 1.10\n"), Contains("METADATA says 'demo 1.10'"));
   CHECK_THAT(built_with(info + "WHEEL", "Tag: py3-none-any\n"), Contains("WHEEL says 'py3-none-any'"));
   CHECK_THAT(built_with("../a.py", ""), Contains("outside the target"));
-  CHECK_THAT(built_with("y.cpython-311-x86_64-linux-gnu.so", library), Contains("is for cp311"));
+  CHECK_THAT(built_with("y.cpython-311-x86_64-linux-gnu.so", extension({}, "int y;")), Contains("is for cp311"));
   CHECK_THAT(fault_of(sound, "other-1.0-" + tag + ".whl"), Contains("its names disagree"));
   CHECK_THAT(fault_of(sound, "demo.whl"), Contains("is not named"));
   CHECK(ids(audit_files({{"x.so", library}}, {}, "py3-none-any")) == Strings{"wheel-metadata"});

@@ -61,6 +61,7 @@ std::string make_fatbin(const std::string& archs, bool kernels, Packing packing)
   }
   std::string header(16, '\0');
   put<std::uint32_t>(header, 0, 0xBA55ED50);
+  put<std::uint16_t>(header, 4, 1);
   put<std::uint16_t>(header, 6, header.size());
   put<std::uint64_t>(header, 8, entries.size());
   return header + entries;

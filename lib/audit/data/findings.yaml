@@ -4,6 +4,12 @@
 - id: no-gpu-code
   meaning: The wheel holds no CUDA kernel, usually because the project skipped them.
   fix: Set the project's switch for building CUDA code under `env`.
+- id: prebuilt-gpu-code
+  meaning: The wheel holds GPU code that this build did not compile. It is an error if the build compiled none of it.
+  fix: Take old binaries out of the source; if the code is meant to come prebuilt, add this id to `ignore`.
+- id: duplicate-library
+  meaning: The wheel holds a library more than once, usually because its symbolic links became copies.
+  fix: Install it once; with CMake, `-DCMAKE_PLATFORM_NO_VERSIONED_SONAME=ON` makes no links.
 - id: bundled-driver
   meaning: The wheel holds a library of the NVIDIA driver, which hides the host's own.
   fix: Leave it out of the wheel; with auditwheel, `--exclude` it.
