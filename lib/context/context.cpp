@@ -53,6 +53,7 @@ Json plan(const Recipe& recipe, const Lock& lock, const fs::path& source, const 
                  {"name", full_name(recipe)},
                  {"subdir", recipe.source.subdir},
                  {"build", recipe.build},
+                 {"ignore", recipe.ignore},
                  {"launcher", launcher},
                  {"log_limit", options.limit_log ? buildkit_log_limit : 0},
                  {"run", options.run}});

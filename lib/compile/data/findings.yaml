@@ -7,3 +7,9 @@
 - id: retried-for-memory
   meaning: A compile was stopped for lack of memory, and ran again with fewer beside it.
   fix: Nothing; its need is now known, and the next build plans for it.
+- id: card-dependent-build
+  meaning: The project chooses modules, sources or macros by the card that it sees, so one wheel suits only the newest.
+  fix: Build a wheel for each card with a matrix over `archs`, or name the cards by the project's own switch in `env`.
+- id: cards-not-compared
+  meaning: The project asks for its card, and some or all of its build cannot be compared with that for another card.
+  fix: Set the project's own switch for the card in `env`, or build a wheel for each card with a matrix over `archs`.

@@ -13,6 +13,10 @@ from typing import Any
 from layout import BYTECODE, CACHE, CUIMG, LAUNCHER_CONFIG, OUT, STATE, VENV, site_packages
 from output import Output
 
+# These exist once a probe has been told a card's capability: the project's own, and the one that CMake always runs.
+ASKED = STATE / "asked"
+ASKED_BY_CMAKE = STATE / "asked-by-cmake"
+
 COMPILER_NAME = re.compile(r"(.+-)?(cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(-[\d.]+)?")
 
 
@@ -52,11 +56,27 @@ def add_launcher(cuda_home: Path, config: dict[str, Any], output: Output) -> Non
     os.environ.setdefault("CMAKE_BUILD_PARALLEL_LEVEL", jobs)
 
 
-def add_answers(archs: list[dict[str, Any]]) -> None:
+def configure_launcher(**settings: Any) -> None:
+    LAUNCHER_CONFIG.write_text(json.dumps({**json.loads(LAUNCHER_CONFIG.read_text()), **settings}))
+
+
+def card_of(arch: dict[str, Any]) -> int:
+    return int(arch["target"].rstrip("af"))
+
+
+def cards_of(archs: list[dict[str, Any]]) -> list[int]:
     """There seems to be one card for each arch, the newest first."""
-    cards = sorted({int(arch["target"].rstrip("af")) for arch in archs}, reverse=True)
+    return sorted(set(map(card_of, archs)), reverse=True)
+
+
+def show_cards(cards: list[int]) -> None:
+    (CUIMG / "answers/cards.json").write_text(json.dumps({"cards": cards, "asked": str(ASKED)}))
+    configure_launcher(cards=cards)
+
+
+def add_answers(archs: list[dict[str, Any]]) -> None:
+    show_cards(cards_of(archs))
     answers = CUIMG / "answers"
-    (answers / "cards.json").write_text(json.dumps(cards))
     (site_packages() / "cuimg_answers.pth").write_text(f"{answers}\nimport cuimg_torch, cuimg_steady\n")
 
     smi = VENV / "bin/nvidia-smi"

@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import card_dependence
 import environment
 import toolchain
 from layout import CUIMG, EVENTS, OUT, RAW_WHEELS, SOURCE, STATE, VENV
@@ -17,6 +18,7 @@ from output import Output, fail
 from progress import following_compiles
 from record import leaving_events_on_failure
 from shard import compile_share
+from trial import Outcome, Runner, Trials
 
 BINARY = re.compile(r"\.(o|a|so(\.\d+)*|cubin|fatbin|ptx)$")
 PYTHON = str(VENV / "bin/python")
@@ -43,22 +45,22 @@ def backend(plan: dict[str, Any], result: Path) -> list[str]:
     return [PYTHON, str(CUIMG / "backend.py"), plan["task"], str(SOURCE / plan["subdir"]), str(result)]
 
 
-def run_build(plan: dict[str, Any], output: Output) -> bool:
+def run_build(plan: dict[str, Any], run: Runner) -> bool:
     if not plan["build"]:
-        return output.succeeds(backend(plan, RAW_WHEELS))
+        return run(backend(plan, RAW_WHEELS), None)
     os.environ["CUIMG_WHEEL_DIR"] = str(RAW_WHEELS)
-    return output.succeeds([shutil.which("bash") or "sh", "-ec", plan["build"]], cwd=SOURCE / plan["subdir"])
+    return run([shutil.which("bash") or "sh", "-ec", plan["build"]], SOURCE / plan["subdir"])
 
 
-def build_wheels(plan: dict[str, Any], output: Output) -> None:
+def build_wheels(plan: dict[str, Any], run: Runner) -> bool:
+    """Leaves in RAW_WHEELS those that the build made."""
     before = set(SOURCE.rglob("*.whl"))
-    if not run_build(plan, output):
-        sys.exit(1)
+    if not run_build(plan, run):
+        return False
     if not any(RAW_WHEELS.glob("*.whl")):
         for wheel in sorted(set(SOURCE.rglob("*.whl")) - before):
             shutil.copy(wheel, RAW_WHEELS)
-    if not any(RAW_WHEELS.glob("*.whl")):
-        fail("no-wheel", "the recipe's `build` made no wheel", "write it below the source, or to $CUIMG_WHEEL_DIR")
+    return True
 
 
 def prepare(plan: dict[str, Any], output: Output) -> None:
@@ -80,15 +82,24 @@ def prepare(plan: dict[str, Any], output: Output) -> None:
 
 def compile_project(plan: dict[str, Any], output: Output) -> None:
     output.stage("Compiling")
-    shards = plan["launcher"]["shard_count"]
-    with following_compiles(plan["name"], output):
-        if shards:
-            compile_share(shards, lambda: run_build(plan, output))
-        else:
-            build_wheels(plan, output)
-    if not shards:
+    if plan["launcher"]["shard_count"]:
+        with following_compiles(plan["name"], output):
+            compile_share(plan["launcher"]["shard_count"], lambda: run_build(plan, output.succeeds))
+        return
+
+    archs = plan["launcher"]["archs"]
+    with Trials(card_dependence.cards_to_try(plan), lambda run: build_wheels(plan, run), output) as trials:
+        with following_compiles(plan["name"], output):
+            succeeded = build_wheels(plan, output.succeeds)
+        if not succeeded:
+            card_dependence.explain_failure(trials, archs)
+            sys.exit(1)
+        if not any(RAW_WHEELS.glob("*.whl")):
+            fail("no-wheel", "the recipe's `build` made no wheel", "write it below the source, or to $CUIMG_WHEEL_DIR")
+        built = Outcome.read(succeeded)
         output.stage("Finishing the wheel")
         output.run([PYTHON, str(CUIMG / "finish.py"), str(RAW_WHEELS)])
+        card_dependence.compare(trials, built, archs)
 
 
 def main() -> None:

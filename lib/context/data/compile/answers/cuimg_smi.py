@@ -13,12 +13,13 @@ DRIVER = "999.99.99"  # newer than any that a build asks for
 
 
 def field(name: str, index: int, units: bool) -> str:
+    if name == "compute_cap":
+        return "{}.{}".format(*cards.capability(index))
     values = {
         "index": str(index),
         "count": str(len(cards.CAPABILITIES)),
         "name": cards.name(index),
         "gpu_name": cards.name(index),
-        "compute_cap": "{}.{}".format(*cards.CAPABILITIES[index]),
         "driver_version": DRIVER,
         "memory.total": f"{cards.MEMORY_MIB}{' MiB' if units else ''}",
     }

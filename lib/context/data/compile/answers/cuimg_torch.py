@@ -14,7 +14,7 @@ def properties(device: Any = None) -> SimpleNamespace:
     """`device` is a number, a name such as "cuda:1", a torch.device, or None."""
     number = str(device).rpartition(":")[2]
     index = int(number) if number.isdigit() else 0
-    major, minor = cards.CAPABILITIES[index]
+    major, minor = cards.capability(index)
     memory = cards.MEMORY_MIB << 20
     return SimpleNamespace(
         name=cards.name(index), major=major, minor=minor, total_memory=memory, multi_processor_count=108
