@@ -23,7 +23,7 @@ def module(name, *flags):
         subprocess.run(["nvcc", "-c", "-Xcompiler=-fPIC", *flags, "kernel.cu", "-o", f"build/{name}.o"], check=True)
     subprocess.run(["g++", "-shared", f"build/{name}.o", *extra, "-o", f"demo/lib{name}.so"], check=True)
 
-extra = []
+extra = [f"-L{os.environ['CUDA_HOME']}/lib64", "-lcudart_static"]
 cards = [int(os.environ["CARD"])] if "CARD" in os.environ else ask()
 card = cards[0]
 %s

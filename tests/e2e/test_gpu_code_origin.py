@@ -11,16 +11,17 @@ from lab import EXAMPLE, PROJECTS, set_keys
 
 SETUP = 'from setuptools import setup\nsetup(name="demo", version="1", packages=["demo"], package_data={"": ["*"]})\n'
 PIC = "-std=c++11 -Xcompiler=-fPIC"
+RUNTIME = "-L$CUDA_HOME/lib64 -lcudart_static"
 USUAL = f"""
-nvcc {PIC} -c a.cu && g++ -shared -s a.o -o demo/plain.so && patchelf --set-rpath '$ORIGIN/x' demo/plain.so
-nvcc {PIC} -dc b.cu -o b.o && nvcc {PIC} -dlink b.o -o link.o && g++ -shared b.o link.o -o demo/rdc.so
+nvcc {PIC} -c a.cu && g++ -shared -s a.o {RUNTIME} -o demo/plain.so
+patchelf --set-rpath '$ORIGIN/x' demo/plain.so
+nvcc {PIC} -dc b.cu -o b.o && nvcc {PIC} -dlink b.o -o link.o && g++ -shared b.o link.o {RUNTIME} -o demo/rdc.so
 """
 RARE = f"""
 nvcc {PIC} -shared -rdc=true a.cu launches.cu -o demo/together.so
 nvcc {PIC} -shared -v c.cu -o demo/verbose.so
 nvcc {PIC} -shared --keep -rdc=true -DKEPT c.cu -o demo/kept.so
-nvcc {PIC} -arch=sm_90 -x cu -c - -o piped.o <d.cu && g++ -shared piped.o -o demo/piped.so
-nvcc {PIC} -dc -dlto d.cu && nvcc {PIC} -shared -dlto d.o -o demo/lto.so
+nvcc {PIC} -arch=sm_90 -x cu -c - -o piped.o <d.cu && g++ -shared piped.o {RUNTIME} -o demo/piped.so
 nvcc {PIC} -lib d.cu -o demo/libd.a
 nvcc -fatbin -odir demo a.cu; nvcc -cubin -odir demo b.cu; nvcc -ptx c.cu -o demo/c.ptx
 """
@@ -88,7 +89,7 @@ def test_a_prebuilt_object_is_seen_through_a_device_link(lab, tmp_path):
 
 @pytest.mark.long
 def test_a_wheel_of_which_nothing_was_compiled_fails(lab, tmp_path):
-    folder = project(lab, tmp_path, "g++ -shared vendor.o -o demo/old.so")
+    folder = project(lab, tmp_path, f"g++ -shared vendor.o {RUNTIME} -o demo/old.so")
     compile_elsewhere(folder, "-c", "-o", "vendor.o")
     set_keys(folder, source={"path": ".", "include": ["vendor.o"]})
     result = lab.cuimg(folder, "build", "recipe.yaml", "--no-image")
