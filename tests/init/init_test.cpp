@@ -88,6 +88,7 @@ TEST_CASE_METHOD(Init, "the stack keeps within what the source allows") {
     CHECK(written().torch == "2.8.0+cu128");
   }
   SECTION("those of an older sdist") {
+    write("PKG-INFO", "Metadata-Version: 1.1\nName: Fast_Ops\nVersion: 1.0\n");
     write("fast_ops.egg-info/requires.txt", "torch<2.9\n\n[old]\ntorch<2\n");
     CHECK(written().torch == "2.8.0+cu128");
   }
