@@ -33,7 +33,7 @@ const std::vector<HomePart>& home_parts() {
       {"layers", "Python interpreters", R"(python-[0-9a-f]+\.tar)"},
       {compile_cache_folder, "compiled steps", R"(builds|failed|objects|peaks[\w.-]*)"},
       {"engine", "scratch files of Buildah and Podman",
-       R"((buildah|container_images|libpod|oci|storage|podman)[\w.-]*\d\w*|\d+)"},
+       R"(buildah-cache.*|(buildah|container_images|libpod|oci|storage|podman)[\w.-]*\d\w*|\d+)"},
       {"symbols", "what audits have found in each torch", R"([0-9a-f]{64}|torch-.+\.whl)"},
       {"tools", "uv and rattler", R"([0-9a-f]{12}(\.lock)?)"},
       {"uv", "index metadata", R"([a-z-]+-v\d+|CACHEDIR\.TAG|\.gitignore|\.lock|\.tmp\w{6})"},

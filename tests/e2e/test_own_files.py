@@ -60,7 +60,8 @@ def test_a_prune_leaves_the_files_of_others(bare_lab, tmp_path):
     assert bare_lab.cuimg(tmp_path, "cache", "prune", env=env).ids == []
     write(tmp_path, dict.fromkeys(["tmp/draft", "git/project/README", "store/sha256/notes", "photos/1"], "mine"))
     before = contents(tmp_path)
-    write(tmp_path, dict.fromkeys(["tmp/cuimg-Ab12Cd/x", "store/sha256/" + "a" * 64, "logs/saxpy-lock.log"], "own"))
+    own = ["tmp/cuimg-Ab12Cd/x", "store/sha256/" + "a" * 64, "logs/saxpy-lock.log", "engine/buildah-cache/x"]
+    write(tmp_path, dict.fromkeys(own, "own"))
     assert bare_lab.cuimg(tmp_path, "cache", "prune", env=env).ids == ["not-pruned"] * 3
     assert contents(tmp_path) == before
 
