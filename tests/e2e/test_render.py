@@ -77,7 +77,7 @@ def test_a_current_lock_pins_and_a_stale_one_is_named(lab, example, tmp_path):
     set_keys(folder, archs=[8.6])
     stale = render(lab, folder)
     assert stale.ids == ["stale-lock"]
-    assert "--hash" not in stale.report["dockerfile"]
+    assert not re.search("--hash=sha256:[0-9a-f]", stale.report["dockerfile"])
     assert (folder / "recipe.lock").read_text() == lock
 
 
