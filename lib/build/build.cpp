@@ -110,21 +110,23 @@ private:
     fs::path results;
     always_after([&] { results = stages.compile(); },
                  [&] {
-                   if (results.empty()) {
-                     report_failed_compile(options.run);
-                   }
+                   const auto events =
+                       results.empty() ? report_failed_compile(options.run) : read_file(results / "events.jsonl");
                    if (m_shared) {
-                     m_shared->push();
+                     m_shared->push(used_keys(events));
                    }
                  });
     return results;
   }
 
-  void report_failed_compile(std::uint32_t run) {
+  // Gives its events, if it left any.
+  std::string report_failed_compile(std::uint32_t run) {
     const auto cache = m_workspace.store().home() / compile_cache_folder;
-    if (const auto events = events_of_failed_compile(cache, full_name(m_recipe), run)) {
+    const auto events = events_of_failed_compile(cache, full_name(m_recipe), run);
+    if (events) {
       add_compile_summary(*events, m_report);
     }
+    return events.value_or("");
   }
 
   void run_engine() {
@@ -167,7 +169,7 @@ private:
     write_file(staged.path() / "provenance.json", provenance_statement(m_recipe, m_lock, m_source_hash, hashes));
     write_file(staged.path() / "wheel.lock", to_yaml(m_lock));
     deliver(products, wheels, m_recipe, m_lock, staged, m_report);
-    report_import_check(m_log, m_report);
+    report_smoke(m_log, m_output.path(), wheels.front(), m_report);
   }
 
   Workspace& m_workspace;

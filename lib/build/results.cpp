@@ -8,6 +8,7 @@
 #include "compile/summary.hpp"
 #include "context/import_check.hpp"
 #include "smoke/bundle.hpp"
+#include "smoke/result.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -25,12 +26,20 @@ void report_compile(const fs::path& folder, bool reused, Report& report) {
   }
 }
 
-void report_import_check(const fs::path& log, Report& report) {
+void report_smoke(const fs::path& log, const fs::path& output, const AuditedWheel& wheel, Report& report) {
   auto check = read_import_check(read_file(log));
   for (auto& finding : check.findings) {
     report.add(std::move(finding));
   }
-  report.set("smoke", {{"gpu", "pending"}, {"imported", check.imported}});
+  const auto bundle = (output / "smoke").lexically_normal();
+  const auto verdict = smoke_verdict(output, wheel.audit.sha256);
+  const auto earlier = verdict == "pending" ? std::nullopt : read_smoke_result(bundle);
+  auto smoke = earlier.value_or(nlohmann::ordered_json{{"gpu", verdict}});
+  smoke["imported"] = check.imported;
+  report.set("smoke", smoke);
+  report.say(earlier ? fmt::format("smoke  the bundle is unchanged, and its last GPU run stands: {}", verdict)
+                     : fmt::format("smoke  the GPU run is pending: copy {} to a GPU host and run `sh smoke/run`",
+                                   bundle.string()));
 }
 
 void report_shard(const fs::path& folder, const Shard& shard, Report& report) {
@@ -75,6 +84,7 @@ void deliver(const Products& products, const std::vector<AuditedWheel>& wheels, 
                       .python = lock.python_minor(),
                       .torch = lock.torch_version()},
                      output.path() / "smoke");
+  keep_smoke_result(output.target() / "smoke", output.path() / "smoke");
   output.publish(".whl");
 
   auto entries = nlohmann::ordered_json::array();
@@ -88,9 +98,6 @@ void deliver(const Products& products, const std::vector<AuditedWheel>& wheels, 
     report.set("image", {{"name", products.image_name}, {"digest", products.image_id}});
     report.say("image  " + products.image_name);
   }
-  const auto bundle = (output.target() / "smoke").lexically_normal();
-  report.say(
-      fmt::format("smoke  the GPU run is pending: copy {} to a GPU host and run `sh smoke/run`", bundle.string()));
 }
 
 }  // namespace cuimg

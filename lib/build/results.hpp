@@ -19,7 +19,8 @@ struct AuditedWheel {
 // Reports the launcher's figures and the stage's warnings. With `reused`, every file counts as a hit.
 void report_compile(const fs::path& folder, bool reused, Report& report);
 
-void report_import_check(const fs::path& log, Report& report);
+// Reports the import check of `log`, and the GPU run of the bundle in `output`.
+void report_smoke(const fs::path& log, const fs::path& output, const AuditedWheel& wheel, Report& report);
 
 void report_shard(const fs::path& folder, const Shard& shard, Report& report);
 

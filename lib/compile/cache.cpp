@@ -56,17 +56,32 @@ void CompileCache::add_tool(Digest& key, const fs::path& tool) const {
   key.add("tool", digest);
 }
 
+bool CompileCache::restore(const std::string& key, const std::vector<fs::path>& files) const {
+  const bool found = m_store && m_store->restore(key, files);
+  if (found) {
+    m_session.events().used(key);
+  }
+  return found;
+}
+
+void CompileCache::keep(const std::string& key, const std::vector<fs::path>& files) const {
+  if (m_store) {
+    m_store->keep(key, files);
+    m_session.events().used(key);
+  }
+}
+
 int CompileCache::run_step(const Job& job, const Digest& key, std::vector<fs::path> outputs,
                            const std::function<bool()>& still_valid) {
   outputs.insert(outputs.end(), {job.out, job.err});
-  if (m_store && m_session.config().read_cache && m_store->restore(key.hex(), outputs)) {
+  if (m_session.config().read_cache && restore(key.hex(), outputs)) {
     m_session.events().cached_step(job);
     return 0;
   }
   m_compiled = true;
   const int status = m_session.scheduler().run(job);
   if (m_store && status == 0 && still_valid()) {
-    m_store->keep(key.hex(), outputs);
+    keep(key.hex(), outputs);
   }
   return status;
 }
@@ -82,13 +97,13 @@ std::optional<std::string> CompileCache::restore_call(const std::string& key, co
   if (!m_session.config().read_cache) {
     return "the cache was not read";
   }
-  if (!m_store->restore(key, {manifest_file()})) {
+  if (!restore(key, {manifest_file()})) {
     return "not compiled before with these flags and tools";
   }
   if (auto change = find_change(manifest_file(), search)) {
     return change;
   }
-  return m_store->restore(result_key(key), outputs) ? std::nullopt : std::optional{"evicted or damaged"};
+  return restore(result_key(key), outputs) ? std::nullopt : std::optional{"evicted or damaged"};
 }
 
 CompileResult CompileCache::run_call(Digest& key, const std::optional<SearchPath>& search,
@@ -103,8 +118,8 @@ CompileResult CompileCache::run_call(Digest& key, const std::optional<SearchPath
   const int status = work(includes);
   if (m_store && search && status == 0 && m_obstacle.empty() &&
       write_manifest(manifest_file(), includes, *search, m_began)) {
-    m_store->keep(result_key(key.hex()), outputs);
-    m_store->keep(key.hex(), {manifest_file()});
+    keep(result_key(key.hex()), outputs);
+    keep(key.hex(), {manifest_file()});
   }
   if (status == 0 && !m_compiled) {
     return {};

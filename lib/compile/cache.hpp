@@ -43,6 +43,8 @@ public:
   [[nodiscard]] std::uint64_t began() const { return m_began; }
 
 private:
+  [[nodiscard]] bool restore(const std::string& key, const std::vector<fs::path>& files) const;
+  void keep(const std::string& key, const std::vector<fs::path>& files) const;
   [[nodiscard]] std::optional<std::string> restore_call(const std::string& key, const SearchPath& search,
                                                         const std::vector<fs::path>& outputs) const;
 

@@ -69,6 +69,8 @@ void EventLog::replaced(const std::string& what, const std::string& file, const 
   append(m_path, {{"event", "replaced"}, {"what", what}, {"file", file}, {"words", words}});
 }
 
+void EventLog::used(const std::string& key) { append(m_path, {{"event", "used"}, {"key", key}}); }
+
 void EventLog::left(const std::string& output) { append(m_path, {{"event", "left"}, {"output", output}}); }
 
 void EventLog::passed_through(const std::string& reason) {

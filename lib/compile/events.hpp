@@ -28,6 +28,7 @@ public:
   void made(const std::string& file, const std::set<std::string>& outputs, const std::set<std::string>& fatbins);
 
   void replaced(const std::string& what, const std::string& file, const std::vector<std::string>& words);
+  void used(const std::string& key);  // of an entry of the cache that the call read or wrote
   void left(const std::string& output);
   void passed_through(const std::string& reason);
 

@@ -165,6 +165,15 @@ std::set<std::string> made_digests(const std::string& events_text) {
   return digests;
 }
 
+std::set<std::string> used_keys(const std::string& events_text) {
+  std::set<std::string> keys;
+  auto kinds = by_kind(events_text);
+  for (const auto& event : kinds["used"]) {
+    keys.insert(event.value("key", ""));
+  }
+  return keys;
+}
+
 std::string to_trace(const std::string& events_text) {
   auto steps = by_kind(events_text)["step"];
   std::ranges::stable_sort(steps, {}, [](const Json& step) { return number(step, "begin"); });

@@ -14,6 +14,9 @@ void add_compile_summary(const std::string& events_text, Report& report);
 // The digests of all files and fatbins that the compilers made.
 [[nodiscard]] std::set<std::string> made_digests(const std::string& events_text);
 
+// The entries of the cache that the build read or wrote.
+[[nodiscard]] std::set<std::string> used_keys(const std::string& events_text);
+
 // In the Trace Event format, which Perfetto and Chrome open: a row for each job slot, a slice for each step.
 [[nodiscard]] std::string to_trace(const std::string& events_text);
 

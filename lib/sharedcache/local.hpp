@@ -13,11 +13,11 @@ namespace cuimg {
 // Where the entry belongs, unless a link is in the way.
 [[nodiscard]] std::optional<fs::path> local_object(const fs::path& cache, const std::string& key);
 
-// The peaks, and the keys of the entries, that were made or used since then.
-[[nodiscard]] CacheListing used_since(const fs::path& cache, fs::file_time_type time);
+// The peaks that were measured since then.
+[[nodiscard]] CacheListing peaks_since(const fs::path& cache, fs::file_time_type time);
 
-// Writes a file that counts as recent for eviction, and yet as unused by the build that `began` then.
-void add_unused(const fs::path& file, const std::string& content, fs::file_time_type began);
+// Writes a file that counts as recent for eviction, and yet as older than the build that `began` then.
+void add_file(const fs::path& file, const std::string& content, fs::file_time_type began);
 
 // Adds those that the cache lacks.
 void add_peaks(const fs::path& cache, const CacheListing& listing, fs::file_time_type began);

@@ -121,7 +121,7 @@ void SharedCache::pull_objects() {
       damaged = true;
       return false;
     }
-    add_unused(*file, *content, m_options.began);
+    add_file(*file, *content, m_options.began);
     count_transfer(m_pulled.entries, m_pulled.bytes, content->size());
     return true;
   });
@@ -130,13 +130,18 @@ void SharedCache::pull_objects() {
   }
 }
 
-void SharedCache::push() {
+void SharedCache::push(const std::set<std::string>& keys) {
   if (m_options.read_only) {
     return;
   }
   m_progress.stage("Pushing to the shared cache");
   tolerate("written", [&] {
-    auto used = used_since(m_options.local, m_options.began);
+    auto used = peaks_since(m_options.local, m_options.began);
+    for (const auto& key : keys) {
+      if (is_cache_key(key)) {
+        used.objects[key] = {};
+      }
+    }
     push_objects(used);
     if (used.objects.empty()) {
       return;

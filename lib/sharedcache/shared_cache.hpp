@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <set>
 #include <string>
 
 #include "report/progress.hpp"
@@ -18,7 +19,7 @@ struct SharedCacheOptions {
   std::string recipe;
   std::string cell;    // empty without a matrix
   bool shard = false;  // the build compiles only a share of the cell's files
-  // What the local cache made or used from then on counts as this build's.
+  // The memory peaks that the local cache learns from then on count as this build's.
   fs::file_time_type began = fs::file_time_type::clock::now();
 };
 
@@ -33,8 +34,9 @@ public:
   // that pushed last.
   void pull();
 
-  // Stores what this build made, and lists what it used. Call it after a failed compile too.
-  void push();
+  // Stores and lists the entries that this build made or used; the local cache has other projects' too. Call it after
+  // a failed compile too.
+  void push(const std::set<std::string>& keys);
 
 private:
   struct Traffic {

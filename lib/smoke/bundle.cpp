@@ -4,11 +4,14 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "data/data.hpp"
 #include "files/sha256.hpp"
 #include "report/error.hpp"
+#include "smoke/result.hpp"
 #include "text/text.hpp"
 #include "wheel/elf.hpp"
 #include "wheel/fatbin.hpp"
@@ -72,6 +75,14 @@ void describe_wheel(const fs::path& wheel) {
   write_file(wheel.string() + ".rpaths", text::join({folders.begin(), folders.end()}, "\n"));
 }
 
+bool has_sound_result(const fs::path& bundle) {
+  try {
+    return read_smoke_result(bundle).has_value();
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 std::string settings(const BundleInputs& inputs) {
   return fmt::format("python_version={}\ntorch_version={}\nimports={}\n", text::shell_quote(inputs.python),
                      text::shell_quote(inputs.torch), text::shell_quote(text::join(inputs.imports, " ")));
@@ -99,6 +110,19 @@ void write_smoke_bundle(const BundleInputs& inputs, const fs::path& folder) {
   write_file(folder / "SHA256SUMS", sums);
   // Last, so that a bundle that was cut short cannot be run.
   write_file(folder / "run", data::read("lib/smoke/data/run.sh"), true);
+}
+
+void keep_smoke_result(const fs::path& earlier, const fs::path& folder) {
+  const auto content = [](const fs::path& file) { return fs::is_regular_file(file) ? read_file(file) : ""; };
+  const auto is_same = [&](const char* name) { return content(earlier / name) == content(folder / name); };
+  if (has_sound_result(earlier) &&
+      std::ranges::all_of(std::array{"SHA256SUMS", "settings", "script.py", "smoke-kernel"}, is_same)) {
+    for (const auto* name : {"result.json", "smoke.log"}) {
+      if (fs::is_regular_file(earlier / name)) {
+        copy_whole_file(earlier / name, folder / name);
+      }
+    }
+  }
 }
 
 }  // namespace cuimg

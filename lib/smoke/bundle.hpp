@@ -20,4 +20,7 @@ struct BundleInputs {
 // held is removed, an earlier result too.
 void write_smoke_bundle(const BundleInputs& inputs, const fs::path& folder);
 
+// Copies the result and the log of a GPU run of `earlier`, if that is the same bundle as `folder` and has them.
+void keep_smoke_result(const fs::path& earlier, const fs::path& folder);
+
 }  // namespace cuimg

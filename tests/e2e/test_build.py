@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from lab import CUIMG, EXAMPLE, PROJECTS, server, set_keys, targets_by_cuobjdump
+from wheels import extension
 
 
 def test_the_example_fills_its_output_folder(lab, example):
@@ -46,6 +47,16 @@ def test_with_nothing_changed_no_container_starts(lab, example, tmp_path):
     assert not reused(lab.build(example.folder, "-o", tmp_path))
 
 
+def test_a_gpu_result_stays_for_as_long_as_the_bundle_does(lab, example, tmp_path):
+    folder = lab.project(EXAMPLE, tmp_path)
+    wheels = [{"sha256": lab.build(folder, "--no-image").report["wheels"][0]["sha256"]}]
+    (folder / "dist/smoke/result.json").write_text(json.dumps({"gpu": "passed", "wheels": wheels}))
+    assert lab.build(folder, "--no-image").report["smoke"]["gpu"] == "passed"
+    set_keys(folder, smoke={"import": ["saxpy"]})
+    assert lab.build(folder, "--no-image").report["smoke"]["gpu"] == "pending"
+    assert not (folder / "dist/smoke/result.json").exists()
+
+
 def test_the_image_is_published_once(lab, example, registry):
     target = f"oci://{registry['host']}/team/saxpy:{example.bytes_made[1][-12:]}"
     assert lab.cuimg(example.folder, "publish", "dist", "--to", target).code == 1  # no GPU has run it
@@ -71,6 +82,11 @@ def test_a_wheel_holds_exactly_the_recipes_archs(lab, tmp_path, name, targets):
     if name == "cmake_native":
         assert "native-cpu-flags" in result.ids
         assert "{name: cmake," in (tmp_path / "recipe.lock").read_text()  # only the backend's hook asks for it
+
+
+def test_link_time_optimisation_works_on_an_assembled_base(lab, tmp_path):
+    result = lab.build(extension(lab, tmp_path, link='"-rdc=true", "-dlto"'), "--no-image")
+    assert (result.ids, targets_by_cuobjdump(result.wheel)) == ([], {"sm_90.cubin"})
 
 
 @pytest.mark.parametrize("engine", ["buildah", "docker"])

@@ -38,16 +38,18 @@ public:
   Builder& make(const std::string& name, const std::string& content = "object") {
     write_file(home / "file", content);
     ObjectStore{m_local, 1 << 30}.keep(key_of(name), {home / "file"});
+    keys.insert(key_of(name));
     return *this;
   }
 
   // The entry's content, or "" for a miss.
   std::string use(const std::string& name) {
+    keys.insert(key_of(name));
     return ObjectStore{m_local, 1 << 30}.restore(key_of(name), {home / "file"}) ? read_file(home / "file") : "";
   }
 
   int push() {
-    m_cache.push();
+    m_cache.push(keys);
     return report.get("shared_cache").at("pushed");
   }
 
@@ -61,6 +63,7 @@ public:
 
   TempDir home;
   Report report;
+  std::set<std::string> keys;
 
 private:
   SharedCacheOptions at_home(SharedCacheOptions options) {
@@ -200,6 +203,13 @@ TEST_CASE_METHOD(SharedSide, "a listing's names cannot lead out of the cache") {
   CHECK_FALSE(fs::exists(folder / "outside"));
 }
 
+TEST_CASE_METHOD(SharedSide, "what another build puts into the local cache meanwhile is not pushed") {
+  Builder open{{.target = target, .local = folder / "cache"}};
+  Builder{{.target = folder / "private", .local = folder / "cache"}}.make("secret");
+  CHECK(open.make("a").push() == 1);
+  CHECK(Builder{{.target = target}}.use("secret").empty());
+}
+
 TEST_CASE_METHOD(SharedSide, "links that a build left in the local cache are not followed") {
   const auto key = key_of("a");
   const auto entry = fs::path{"objects"} / key.substr(0, 1) / key;
@@ -207,6 +217,7 @@ TEST_CASE_METHOD(SharedSide, "links that a build left in the local cache are not
   write_file(folder / "secret", "secret");
   fs::create_directories((builder.home / "cache" / entry).parent_path());
   fs::create_symlink(folder / "secret", builder.home / "cache" / entry);
+  builder.keys = {key, "../../secret"};
   CHECK(builder.push() == 0);
 
   Builder{{.target = target}}.make("a").push();

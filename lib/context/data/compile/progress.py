@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Iterator
 
 from layout import EVENTS
-from output import Output
+from output import Output, events
 from record import Record, short
 from time_left import FileCosts, ToolCount
 
@@ -69,11 +69,11 @@ class Follower:
     def follow(self, stop: threading.Event) -> None:
         pending = b""
         shown = time.monotonic()
-        with EVENTS.open("rb") as events:
+        with EVENTS.open("rb") as stream:
             stopped = False
             while not stopped:
                 stopped = stop.wait(0.2)
-                *lines, pending = (pending + events.read()).split(b"\n")
+                *lines, pending = (pending + stream.read()).split(b"\n")
                 for line in lines:
                     self.take(json.loads(line.decode(errors="replace")))
                 if self.current and time.monotonic() - shown > SECONDS_BETWEEN_TICKS:
@@ -83,7 +83,8 @@ class Follower:
 
 @contextlib.contextmanager
 def following_compiles(name: str, output: Output) -> Iterator[None]:
-    EVENTS.write_text("")  # the smoke kernel is no part of the project's figures
+    # The smoke kernel is no part of the project's figures, but its entries of the cache are shared with the rest.
+    EVENTS.write_text("".join(json.dumps(event, separators=(",", ":")) + "\n" for event in events("used")))
     output.count = ToolCount(time.monotonic())
     record = Record(name)
     follower = Follower(record, output)
