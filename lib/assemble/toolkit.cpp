@@ -135,6 +135,12 @@ void lay_out_toolkit(const Lock& lock, const fs::path& runtime_tree, const fs::p
     write_file(profile, data::read("lib/assemble/data/nvcc.profile"));
   }
 
+  // nvlink looks for it here, for -dlto. NVIDIA's wheel has it with the other libraries.
+  for (const auto& file : files_below(devel_tree / libraries)) {
+    if (file.string().starts_with("libnvvm.so.")) {
+      link("/" / libraries / file, devel.home / "nvvm/lib64/libnvvm.so");
+    }
+  }
   link(target / "lib", runtime_tree / toolkit_home / "lib64");
   link(target / "include", devel.home / "include");
   link_system_wide(devel_tree, toolkit_home / target / "include", "usr/include");

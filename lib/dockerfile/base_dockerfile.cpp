@@ -15,7 +15,8 @@ std::string render_base_dockerfile(const Lock& lock, const std::string& runtime_
       {"NVIDIA_VISIBLE_DEVICES", "all"},
       {"NVIDIA_DRIVER_CAPABILITIES", "compute,utility"},
       {"NV_CUDA_LIB_VERSION", facts.cuda}};
-  const Settings labels{{"org.opencontainers.image.ref.name", facts.distro.substr(0, release)},
+  const Settings labels{{"cuimg.base", runtime_name},  // so that no image has two names, as for the shared stages
+                        {"org.opencontainers.image.ref.name", facts.distro.substr(0, release)},
                         {"org.opencontainers.image.version", facts.distro.substr(release)}};
   const Settings devel_env{{"NV_CUDA_CUDART_DEV_VERSION", facts.cuda}, {"LIBRARY_PATH", "/usr/local/cuda/lib64/stubs"}};
   return fmt::format(R"(# {}, laid out and labelled as the nvidia/cuda images are.

@@ -2,14 +2,14 @@
 # The context holds every input, so no stage needs a network: build with --network=none.
 
 # What the wheel runs on. The build and the final image share it.
-FROM localhost/cuimg/debian12-cuda13.0:b870429a938e-devel AS python
+FROM localhost/cuimg/debian12-cuda13.0:7ab043615ff9-devel AS python
 USER 0
 ADD python.tar /
 ENV PATH="/opt/python/bin:$PATH"
 LABEL cuimg.python="3.12"
 
 # The compilers, and a virtual environment with the build's requirements.
-FROM localhost/cuimg/debian12-cuda13.0:b870429a938e-devel AS toolchain
+FROM localhost/cuimg/debian12-cuda13.0:7ab043615ff9-devel AS toolchain
 USER 0
 RUN --mount=type=bind,source=uv,target=/run/uv --mount=type=bind,source=packages/build,target=/run/wheels \
     --mount=type=bind,source=cuimg,target=/cuimg --mount=type=bind,from=python,source=/opt/python,target=/opt/python \

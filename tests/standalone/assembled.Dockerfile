@@ -60,6 +60,7 @@ RUN --mount=type=secret,id=pip,target=/etc/pip.conf \
         'mv include lib "$1" && ln -s "$1/include" include && ln -s "$1/lib" lib64' \
         '[ ! -d /tmp/conda/targets ] || cp -a /tmp/conda/targets .' \
         'for library in "$PWD"/lib64/lib*.so.*; do ln -sf "${library##*/}" "${library%.so.*}.so"; done' \
+        '[ -d nvvm/lib64 ] || ln -s ../lib64 nvvm/lib64' \
         'cp -al lib64/lib*.so.* /opt/cuda-runtime' \
         'echo "$PWD/lib64" >/etc/ld.so.conf.d/cuda.conf && ldconfig && rm -rf /tmp/wheels /tmp/conda' >/opt/tools/toolkit.sh \
     && sh /opt/tools/toolkit.sh targets/x86_64-linux
