@@ -10,7 +10,7 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ DESTINATION ${share})
 install(DIRECTORY recipes/example DESTINATION ${share}/cuimg
         PATTERN *.lock EXCLUDE PATTERN dist EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs DESTINATION ${share}/doc/cuimg)
-install(FILES README.md LICENSE DESTINATION ${share}/doc/cuimg)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${share}/doc/cuimg)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

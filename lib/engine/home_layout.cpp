@@ -36,7 +36,7 @@ const std::vector<HomePart>& home_parts() {
        R"(buildah-cache.*|(buildah|container_images|libpod|oci|storage|podman)[\w.-]*\d\w*|\d+)"},
       {"symbols", "what audits have found in each torch", R"([0-9a-f]{64}|torch-.+\.whl)"},
       {"tools", "uv and rattler", R"([0-9a-f]{12}(\.lock)?)"},
-      {"uv", "index metadata", R"([a-z-]+-v\d+|CACHEDIR\.TAG|\.gitignore|\.lock|\.tmp\w{6})"},
+      {"uv", "metadata of indexes and images", R"(installed|[a-z-]+-v\d+|CACHEDIR\.TAG|\.gitignore|\.lock|\.tmp\w{6})"},
       {"conda", "channel metadata", R"([0-9a-f]{8}\.[\w.-]+|shards-v\d+|\.tmp\w{6})"},
       {"logs", "logs of lock and reproduce", R"(.+-(lock|reproduce|shell)\.log)"},
       {"tmp", "files of running or killed commands", ""}};
