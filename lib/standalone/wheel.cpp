@@ -87,7 +87,7 @@ std::string write_settings(const Plan& plan) {
   auto settings = wheel_settings(plan.recipe, packages, plan.compiles_at_first_use());
   Words lines;
   for (const auto& [name, value] : settings.items()) {
-    lines.push_back(fmt::format("{}\"{}\": {}", lines.empty() ? "{" : ",", name, value.dump()));
+    lines.push_back(fmt::format("{}\"{}\":{}", lines.empty() ? "{" : ",", name, value.dump()));
   }
   lines.emplace_back("}");
   return write_lines(lines, "/cuimg/plan.json");

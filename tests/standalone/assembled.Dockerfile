@@ -184,13 +184,13 @@ RUN python3 -m build --wheel --no-isolation --skip-dependency-check --outdir /wh
 COPY --from=scripts /cuimg /cuimg
 # hadolint ignore=SC1003,SC2016
 RUN printf '%s\n' \
-        '{"wheel": {"repair":true,"local_version":null,"pin_torch":null,"requires":[],"nightly":null}' \
-        ',"check": {"imports":["ext"],"lenient":false,"compiles_at_first_use":true}' \
-        ',"own_torch": false' \
-        ',"pip_packages": ["einops<1"]' \
-        ',"image_packages": ["torch"]' \
-        ',"host_libraries": ["libcuda.so*","libnvcuvid.so*","libnvoptix.so*","libnvidia-*","libmpi.so*","libmpich*","libmpicxx*","libmpi_*","libuc[mpst].so*","libfabric.so*","libibverbs.so*","libpmix.so*"]' \
-        ',"cuda_libraries": ["libcudart*","libcublas*","libcudnn*","libcudss*","libcufft*","libcufile*","libcupti*","libcurand*","libcusolver*","libcusparse*","libcutensor*","libnccl*","libnpp*","libnvblas*","libnvfatbin*","libnvJitLink*","libnvjpeg*","libnvperf*","libnvrtc*","libnvshmem*","libnvToolsExt*","libnvtx*","libnvvm*"]' \
+        '{"wheel":{"repair":true,"local_version":null,"pin_torch":null,"requires":[],"nightly":null}' \
+        ',"check":{"imports":["ext"],"lenient":false,"compiles_at_first_use":true}' \
+        ',"own_torch":false' \
+        ',"pip_packages":["einops<1"]' \
+        ',"image_packages":["torch"]' \
+        ',"host_libraries":["libcuda.so*","libnvcuvid.so*","libnvoptix.so*","libnvidia-*","libmpi.so*","libmpich*","libmpicxx*","libmpi_*","libuc[mpst].so*","libfabric.so*","libibverbs.so*","libpmix.so*"]' \
+        ',"cuda_libraries":["libcudart*","libcublas*","libcudnn*","libcudss*","libcufft*","libcufile*","libcupti*","libcurand*","libcusolver*","libcusparse*","libcutensor*","libnccl*","libnpp*","libnvblas*","libnvfatbin*","libnvJitLink*","libnvjpeg*","libnvperf*","libnvrtc*","libnvshmem*","libnvToolsExt*","libnvtx*","libnvvm*"]' \
         '}' >/cuimg/plan.json \
     && python3 -B /cuimg/finish.py /wheels
 LABEL cuimg.archs="8.0 9.0+PTX"

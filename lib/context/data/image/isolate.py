@@ -20,37 +20,46 @@ HERE = Path(__file__).parent
 STUBS = Path("/stubs")
 
 
-def remove_packages(needs: dict[str, Any], settings: dict[str, Any], base: Path) -> dict[str, list[str]]:
-    """Gives the modules that went, those of the wheel's extras, and the requirements that the image never had."""
-    search_path = list(sys.path)
-    sys.path += map(str, base.glob("opt/build/lib/python*/site-packages"))
-    import distributions
-    from packaging.requirements import Requirement
-    from packaging.utils import canonicalize_name
+class Surplus:
+    """The installed packages that the wheel does not require."""
 
-    sys.path[:] = search_path
-    installed = distributions.installed()
-    required = distributions.closure(map(Requirement, needs["wheels"] + needs["also"]), installed)
-    ours = [Requirement(line) for name in needs["wheels"] for line in installed[canonicalize_name(name)].requires or []]
-    # What the image's own torch needs is the image's affair, and often declared by nothing.
-    removable = installed.keys() & settings["image_packages"] if settings["own_torch"] else installed.keys()
-    kept = {
-        module
-        for name in installed.keys() - (removable - required)
-        for module in distributions.modules(installed[name])
-    }
-    for name in removable - required:
-        root = Path(str(installed[name].locate_file("")))
-        modules = distributions.modules(installed[name]) - kept - {""}
-        for file in distributions.recorded(installed[name]):
-            if file.partition("/")[0] not in modules:
-                (root / file).unlink(missing_ok=True)
-        for module in modules:  # an empty folder would still be a package
-            shutil.rmtree(root / module, ignore_errors=True)
-    return {
-        "optional": [canonicalize_name(need.name) for need in ours if "extra" in str(need.marker)],
-        "absent": sorted(required - installed.keys() - {"torch"}),
-    }
+    def __init__(self, needs: dict[str, Any], settings: dict[str, Any], base: Path) -> None:
+        search_path = list(sys.path)
+        sys.path += map(str, base.glob("opt/build/lib/python*/site-packages"))
+        import distributions
+        from packaging.requirements import Requirement
+        from packaging.utils import canonicalize_name
+
+        sys.path[:] = search_path
+        installed = distributions.installed()
+        required = distributions.closure(map(Requirement, needs["wheels"] + needs["also"]), installed)
+        # What the image's own torch needs is the image's affair, and often declared by nothing.
+        removable = installed.keys() & settings["image_packages"] if settings["own_torch"] else installed.keys()
+        names = removable - required
+        kept = {"", *(module for name in installed.keys() - names for module in distributions.modules(installed[name]))}
+        self.modules: set[str] = set()
+        self.folders: set[Path] = set()  # whole, as an empty one would still be a package
+        self.files: set[Path] = set()
+        for package in (installed[name] for name in names):
+            root = Path(str(package.locate_file("")))
+            modules = distributions.modules(package) - kept
+            self.modules |= modules
+            self.folders.update(root / module for module in modules)
+            self.files.update(
+                root / file for file in distributions.recorded(package) if file.split("/")[0] not in modules
+            )
+
+        lines = (line for name in needs["wheels"] for line in installed[canonicalize_name(name)].requires or [])
+        self.optional = [
+            canonicalize_name(need.name) for need in map(Requirement, lines) if "extra" in str(need.marker)
+        ]
+        self.absent = sorted(required - installed.keys() - {"torch"})  # required, and never given to the image
+
+    def remove(self) -> None:
+        for file in self.files:
+            file.unlink(missing_ok=True)
+        for folder in self.folders:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def hide_toolkit(patterns: list[str]) -> list[Path]:
@@ -80,15 +89,26 @@ def hide_toolkit(patterns: list[str]) -> list[Path]:
     return [folder for folder in loader.library_path() if not is_toolkit(folder)]
 
 
+def check(request: dict[str, Any], library_path: list[Path]) -> None:
+    bytecode = f"pycache_prefix={sys.pycache_prefix or ''}"
+    env = {**os.environ, "LD_LIBRARY_PATH": ":".join(map(str, [STUBS, *library_path]))}
+    if subprocess.run([sys.executable, "-IBX", bytecode, HERE / "check.py", json.dumps(request)], env=env).returncode:
+        sys.exit(1)
+
+
 def main() -> None:
     needs = json.loads(Path(sys.argv[1]).read_text())
     settings = json.loads(Path(sys.argv[3]).read_text())
-    facts = remove_packages(needs, settings, Path(sys.argv[2]))
-    folders = loader.library_path() if settings["own_torch"] else hide_toolkit(settings["cuda_libraries"])
-    os.environ["LD_LIBRARY_PATH"] = ":".join(map(str, [STUBS, *folders]))
-    request = json.dumps({**settings["check"], **facts, **needs, "host_libraries": settings["host_libraries"]})
-    bytecode = f"pycache_prefix={sys.pycache_prefix or ''}"
-    os.execv(sys.executable, [sys.executable, "-IBX", bytecode, str(HERE / "check.py"), request])
+    surplus = Surplus(needs, settings, Path(sys.argv[2]))
+    request = {**settings["check"], **needs, "host_libraries": settings["host_libraries"]}
+    request.update(optional=surplus.optional, absent=surplus.absent)
+
+    # The recipe may name modules of the image's other packages too.
+    if others := [name for name in request["imports"] if name.partition(".")[0] in surplus.modules]:
+        check({**request, "imports": others, "wheels": [], "compiles_at_first_use": False}, loader.library_path())
+    surplus.remove()
+    request["imports"] = [name for name in request["imports"] if name not in others]
+    check(request, loader.library_path() if settings["own_torch"] else hide_toolkit(settings["cuda_libraries"]))
 
 
 if __name__ == "__main__":
