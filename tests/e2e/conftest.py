@@ -1,3 +1,4 @@
+import fcntl
 import hashlib
 import os
 import re
@@ -98,11 +99,13 @@ def index_tools():
     wanted = REPOSITORY / "tests/publish/tools.txt"
     folder = REPOSITORY / "build/publish-tools"
     stamp = folder / hashlib.sha256(wanted.read_bytes()).hexdigest()
-    if not stamp.exists():
-        subprocess.run([sys.executable, "-m", "venv", "--clear", "--without-pip", folder], check=True)
-        pip = [sys.executable, "-m", "pip", "--python", str(folder / "bin/python")]
-        subprocess.run([*pip, "install", "--quiet", "--no-compile", "-r", wanted], check=True)
-        stamp.touch()
+    with folder.with_suffix(".lock").open("w") as one_worker:
+        fcntl.flock(one_worker, fcntl.LOCK_EX)
+        if not stamp.exists():
+            subprocess.run([sys.executable, "-m", "venv", "--clear", "--without-pip", folder], check=True)
+            pip = [sys.executable, "-m", "pip", "--python", str(folder / "bin/python")]
+            subprocess.run([*pip, "install", "--quiet", "--no-compile", "-r", wanted], check=True)
+            stamp.touch()
     return folder / "bin"
 
 

@@ -81,7 +81,8 @@ def test_a_pipe_and_a_dumb_terminal_get_plain_lines(bare_lab, download, slow, tm
 
 
 def test_a_compile_has_a_bar_and_verbose_adds_the_tools_output(lab, example, tmp_path):
-    shown = screen(lab, lab.project(EXAMPLE, tmp_path), "build", "recipe.yaml", "--no-cache", "--no-image", "-v")
+    lab.build(lab.project(EXAMPLE, tmp_path, name="with-bar"), "--no-image")  # which leaves the number of its files
+    shown = screen(lab, tmp_path, "build", "recipe.yaml", "--no-cache", "--no-image", "-v")
     assert re.search(rf"{BAR}0 of 1 done, [\d.]+ GiB.*  saxpy.cu", shown)
     assert "running bdist_wheel" in shown
     assert not re.search(rf"running bdist_wheel|{BAR}", example.progress)
