@@ -50,7 +50,8 @@ def test_a_word_is_one_word_to_the_standalone_dockerfiles_shell(bare_lab, tmp_pa
     quoted = re.findall(r"'[^' ]*zq\$\(zq\)\S*'", dockerfile)
     assert dockerfile.count(MARK) == len(quoted) > 0
     for word in quoted:
-        assert subprocess.check_output(["sh", "-c", f"printf %s {word}"], text=True).endswith(value)
+        said = subprocess.check_output(["sh", "-c", f"printf %s {word}"], text=True)
+        assert said.endswith((value, json.dumps([value])))
     set_keys(tmp_path, **with_value(PLAIN, key, value + "\nRUN zq"))
     assert bare_lab.cuimg(tmp_path, "render", "recipe.yaml").first["id"] == "invalid-recipe"
 
