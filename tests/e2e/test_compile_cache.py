@@ -67,6 +67,7 @@ def test_a_shard_fails_for_an_error_in_its_own_file(lab, kernels):
     assert lab.cuimg(kernels, "build", "recipe.yaml", "--shard=4/3").code == 2
 
 
+@pytest.mark.long
 def test_a_remote_docker_loses_nothing_to_a_prune(lab, docker, pushed_base, tmp_path):
     """The daemon is reached by a port, and cannot see the lab's files."""
     env = {**lab.home_with_no_compiles(tmp_path / "home"), "DOCKER_HOST": docker}

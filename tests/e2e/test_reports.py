@@ -134,6 +134,7 @@ def test_horovod_lacks_submodules_and_links_the_driver(lab, plain_cause, tmp_pat
     assert archs_built(lab, folder) == ["9.0"]
 
 
+@pytest.mark.long
 def test_onnxruntime_has_a_huge_folder_no_protoc_and_too_many_jobs(lab, plain_cause, tmp_path):
     folder = miniature(lab, tmp_path, "onnxruntime", jobs={"max": 8, "memory": "400MiB"})
     assert plain_cause(folder) == "missing-tool"

@@ -25,6 +25,7 @@ def build_elsewhere(lab, first, tmp_path):
         other.close()
 
 
+@pytest.mark.long
 def test_the_example_is_the_same_on_an_air_gapped_machine(lab, example, tmp_path):
     again = build_elsewhere(lab, example, tmp_path)
     assert again.report["cache"]["hits"] == 0
