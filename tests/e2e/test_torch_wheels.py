@@ -84,9 +84,10 @@ def test_the_recipe_can_turn_both_off(lab, linked, torch_index, tmp_path):
     assert result.wheel.name.startswith("blas_dot-1.0-")
 
 
-def test_the_stable_abi_gives_a_lower_bound(lab, torch_index, tmp_path):
-    folder = extension(lab, tmp_path, code=USES_STABLE_ABI, link=LINK, torch=TORCH)
-    assert requirements(lab.build(folder, "--no-image", env=torch_index).wheel) == ["torch>=2.9"]
+def test_the_stable_abi_gives_a_lower_bound_and_docker_a_compiler(lab, docker, pushed_base, torch_index, tmp_path):
+    folder = extension(lab, tmp_path, code=USES_STABLE_ABI, link=LINK, torch=TORCH, base=pushed_base)
+    result = lab.build(folder, "--no-image", "--engine=docker", env=torch_index)
+    assert (requirements(result.wheel), result.ids) == (["torch>=2.9"], [])
 
 
 @pytest.mark.long
