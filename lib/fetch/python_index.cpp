@@ -125,7 +125,8 @@ PipSettings pip_settings() {
       {.argv = {"python3", "-"}, .cwd = "/", .input = std::string{data::read("lib/fetch/data/pip_settings.py")}},
       "pip-missing", "install pip for python3: cuimg uses the index that it is set to");
   const auto json = nlohmann::json::parse(output);
-  return {json.at("index_urls"), json.at("find_links"), json.at("trusted_hosts"), json.at("cert"), json.at("no_index")};
+  return {json.at("index_urls"), json.at("find_links"), json.at("trusted_hosts"),
+          json.at("cert"),       json.at("no_index"),   json.at("pypi_host")};
 }
 
 std::string project_name_pattern(const std::string& name) {

@@ -14,6 +14,7 @@ struct PipSettings {
   std::vector<std::string> trusted_hosts;
   std::string cert;
   bool no_index = false;
+  std::string pypi_host;  // of the index that pip takes when nothing is set
 };
 
 // What `python3 -m pip install` would use on this host. Throws `pip-missing` if there is no pip to ask.

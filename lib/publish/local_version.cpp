@@ -2,11 +2,8 @@
 
 #include <fmt/core.h>
 #include <re2/re2.h>
-#include <yaml-cpp/yaml.h>
 
-#include <algorithm>
-
-#include "data/data.hpp"
+#include "fetch/python_index.hpp"
 #include "text/text.hpp"
 
 namespace cuimg {
@@ -14,18 +11,20 @@ namespace {
 
 constexpr auto publish_elsewhere = "publish to a folder, s3://BUCKET/PREFIX or a server that takes local versions";
 
-const YAML::Node& local_version_facts() {
-  static const auto node = YAML::Load(std::string{data::read("lib/publish/data/local_versions.yaml")});
-  return node;
-}
+// PyPI's words are "The use of local versions in '1.0+cu130' is not allowed": see warehouse/forklift/metadata.py.
+constexpr auto refusal_words = "(?i)local[ _-]version";
 
-// The target's server, if it is known to refuse them.
+// The target's server, if it is PyPI's or TestPyPI's.
 std::optional<Url> refusing_server(const Destination& target) {
   const auto server = target.kind == Destination::Kind::upload ? parse_url(target.place) : std::nullopt;
-  const auto serves = [&](const std::string& host) { return text::lower("." + server->host).ends_with("." + host); };
-  return server && std::ranges::any_of(local_version_facts()["hosts"].as<std::vector<std::string>>(), serves)
-             ? server
-             : std::nullopt;
+  if (!server || !text::contains(text::lower(server->host), "pypi")) {
+    return std::nullopt;
+  }
+  try {
+    return text::lower("." + server->host).ends_with("." + pip_settings().pypi_host) ? server : std::nullopt;
+  } catch (const Error&) {  // with no pip to ask, the server's own reply will tell
+    return std::nullopt;
+  }
 }
 
 bool has_local_version(const Listing& wheel) { return text::contains(wheel.version(), "+"); }
@@ -58,8 +57,7 @@ void require_nightly_versions(const Destination& target) {
 }
 
 bool is_local_version_refusal(const std::string& reply, const Listing& wheel) {
-  return has_local_version(wheel) &&
-         RE2::PartialMatch(reply, RE2{local_version_facts()["refusal"].Scalar(), RE2::Latin1});
+  return has_local_version(wheel) && RE2::PartialMatch(reply, RE2{refusal_words, RE2::Latin1});
 }
 
 Error local_version_refused(const Url& server, const Listing& wheel, std::vector<std::string> evidence) {

@@ -1,12 +1,15 @@
 #include "publish/local_version.hpp"
 
+#include "fetch/python_index.hpp"
 #include "listings.hpp"
 #include "support/support.hpp"
+#include "text/text.hpp"
 
 using namespace cuimg;
 
 TEST_CASE("an index that takes no local version is known by its host") {
-  const auto target = parse_destination(GENERATE("https://upload.pypi.org/legacy/", "https://TEST.pypi.org/legacy/"));
+  const auto target =
+      parse_destination(GENERATE("https://upload.", "https://TEST.") + pip_settings().pypi_host + "/legacy/");
   CHECK_NOTHROW(require_taken_version(target, test::listing("one", "1.0")));
   const auto finding =
       test::error_of([&] { require_taken_version(target, test::listing("one", "1.0+cu130")); }).finding();
@@ -16,7 +19,8 @@ TEST_CASE("an index that takes no local version is known by its host") {
 }
 
 TEST_CASE("other targets take local versions") {
-  const auto target = parse_destination(GENERATE("https://pypi.org.example/", "s3://pypi.org/wheels", "pypi.org"));
+  const std::string place = GENERATE("https://HOST.example/", "s3://HOST/wheels", "HOST");
+  const auto target = parse_destination(text::replace_all(place, "HOST", pip_settings().pypi_host));
   CHECK_NOTHROW(require_taken_version(target, test::listing("one", "1.0+cu130")));
   CHECK_NOTHROW(require_nightly_versions(target));
 }

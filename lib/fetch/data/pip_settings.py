@@ -13,5 +13,6 @@ settings = {
     "trusted_hosts": options.trusted_hosts,
     "cert": options.cert or "",
     "no_index": bool(options.no_index),
+    "pypi_host": importlib.import_module("pip._internal.models.index").PyPI.netloc,
 }
 print(json.dumps(settings))
