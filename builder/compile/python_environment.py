@@ -24,6 +24,7 @@ def install() -> None:
     if not PACKAGES.exists():  # nothing is pinned, and a later step installs from the index
         return
     command = ["pip", "install", "--python", str(VENV), "--no-index", "--no-deps", "--require-hashes"]
+    command += ["--no-installer-metadata"]  # it holds times, and a newer Buildah hashes what a step mounts
     # uv builds these last, with the wheels installed.
     sdists = (file.name.rpartition("-")[0] for file in PACKAGES.iterdir() if file.suffix in (".gz", ".zip"))
     command += [f"--no-build-isolation-package={name}" for name in sdists]

@@ -22,13 +22,14 @@ def needed(file: Path) -> list[str]:
     return ask("patchelf", "--print-needed", file).split()
 
 
-def outside_symbols(files: Iterable[Path]) -> set[str]:
+def outside_symbols(files: Iterable[Path], *, weak: bool = True) -> set[str]:
     """Those that one of the files uses and none defines."""
     used: set[str] = set()
     defined: set[str] = set()
     for file in files:
         for name, kind in re.findall(r"(?m)^(\S+) (\S)", ask("nm", "--dynamic", "--portability", file)):
-            (used if kind in "Uvw" else defined).add(name)
+            if weak or kind not in "vw":
+                (used if kind in "Uvw" else defined).add(name)
     return used - defined
 
 

@@ -6,6 +6,7 @@ import fnmatch
 import hashlib
 import json
 import os
+import platform
 import re
 import shutil
 import sys
@@ -16,6 +17,7 @@ from typing import Any
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from builder.compile.environment import prepend
 from builder.compile.output import warn
 from builder.finish import binaries, in_place, stack
 from builder.finish.artifacts import finish_artifacts
@@ -23,7 +25,18 @@ from builder.finish.needs import Needs
 from builder.finish.repair import RepairError, repair
 from builder.finish.versions import version_for_stack
 from builder.finish.wheelfile import Wheel, sha256
-from builder.layout import CUIMG, IMAGE_FILES, ORIGINS, OUT, PRECOMPILED_LIBRARIES, RAW_WHEELS, SOURCE, VENV
+from builder.layout import (
+    CUIMG,
+    IMAGE_FILES,
+    ORIGINS,
+    OUT,
+    PRECOMPILED_LIBRARIES,
+    RAW_WHEELS,
+    SOURCE,
+    SYSROOT,
+    TOO_NEW_SYMBOLS,
+    VENV,
+)
 
 # A stub's folder in an RPATH would hide the real driver, and the build's folders exist nowhere else.
 BUILD_FOLDER = re.compile(rf"({SOURCE}|{VENV}|{OUT}|/tmp)(/|$)|.*/stubs/?$")
@@ -102,6 +115,7 @@ class Finisher:
         needs = Needs(wheel, self.plan, self.cuda_home, self.toolkit)
         if files and self.options["repair"]:
             wheel = self.repaired(wheel, needs)
+            correct_platform(wheel)
         self.link_to_requirements(wheel, needs)
         self.check_dependencies(needs)
         wheel.add_requirements(needs.requirements())
@@ -111,6 +125,16 @@ class Finisher:
             name = f"cu{self.toolkit.replace('.', '')}{f'torch{self.torch_minor}' if self.torch else ''}"
             wheel.set_version(version_for_stack(wheel.version, name, self.options["nightly"]))
         return wheel, needs
+
+
+def correct_platform(wheel: Wheel) -> None:
+    """auditwheel goes by the versions of symbols, and those that the sysroot lacks are left with none."""
+    too_new = set(TOO_NEW_SYMBOLS.read_text().split()) if TOO_NEW_SYMBOLS.exists() else set()
+    if used := sorted(too_new & binaries.outside_symbols(wheel.binaries(), weak=False) if too_new else []):
+        glibc = platform.libc_ver()[1]
+        wheel.set_platform(f"manylinux_{glibc.replace('.', '_')}_{os.uname().machine}")
+        message = f"{wheel.name} needs the base's glibc, {glibc}, since it uses {', '.join(used[:5])}"
+        warn("glibc-too-old", message, "compile what uses that from its source, or set `glibc: base`")
 
 
 def is_host_code(wheel: Wheel, project: Path, others: set[Path]) -> bool:
@@ -135,6 +159,7 @@ def main() -> None:
     raw_wheels = sorted((Path(sys.argv[1]) if sys.argv[1:] else RAW_WHEELS).glob("*.whl"))
     plan["image_packages"] += [canonicalize_name(raw.name.partition("-")[0]) for raw in raw_wheels]
     origins = {name: Path(folder) for name, folder in json.loads(ORIGINS.read_text()).items()}
+    prepend("LD_LIBRARY_PATH", SYSROOT / "graft")
     finisher = Finisher(plan)
     pins = []
     for_image: dict[str, Any] = {"wheels": [], "also": [], "nvidia": [], "host_code": []}

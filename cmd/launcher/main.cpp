@@ -7,6 +7,7 @@
 #include "foundation/report/bad_usage.hpp"
 #include "launcher/compile/install.hpp"
 #include "launcher/compile/launch.hpp"
+#include "launcher/layer/date.hpp"
 #include "launcher/objcache/exchange.hpp"
 
 namespace cuimg {
@@ -41,9 +42,12 @@ void run_command(const fs::path& self, const std::vector<std::string>& argv) {
     import_cache(argv[2], argv[3]);
   } else if (argv.size() == 5 && argv[1] == "export") {
     export_cache(argv[2], argv[3], argv[4]);
+  } else if (argv.size() == 3 && argv[1] == "date") {
+    date_changes("/", container_start(), std::stoll(argv[2]));
   } else {
-    throw bad_usage("no such command",
-                    "run `install COMPILER...`, `budget`, `limits`, `import IN CACHE` or `export IN CACHE OUT`");
+    throw bad_usage(
+        "no such command",
+        "run `install COMPILER...`, `budget`, `limits`, `date TIME`, `import IN CACHE` or `export IN CACHE OUT`");
   }
 }
 

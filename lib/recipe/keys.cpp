@@ -126,6 +126,9 @@ std::vector<RecipeKey> recipe_keys(const fs::path& folder) {
                         "a version such as 2.11.0+cu130, or 'base' for the image's own"));
        },
        take<&R::torch>},
+      {"glibc",
+       [](V v, R& r) { r.glibc = text::lower(v.matching(R"((?i)2\.28|base)", "2.28, or 'base' for the image's own")); },
+       take<&R::glibc>},
       {"archs",
        [](V v, R& r) {
          r.archs = read_archs(v);

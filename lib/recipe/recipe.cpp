@@ -97,6 +97,7 @@ std::string checksum(const Recipe& recipe) {
   }
   add("python", recipe.python);
   add("torch", recipe.torch);
+  add("glibc", recipe.glibc);
   add_set("archs", to_strings(recipe.archs));
   add("rewrite_archs", recipe.rewrite_archs ? "" : "false");
   add("cxx_standard", recipe.cxx_standard == 0 ? "" : std::to_string(recipe.cxx_standard));

@@ -83,6 +83,7 @@ struct Recipe {
   std::optional<std::vector<ExtensionSpec>> extensions;
   std::string python;  // "3.12" or "3.12.4"
   std::string torch;   // "2.11.0+cu130", "2.11.0", "2.11" or "base"
+  std::string glibc;   // "2.28" or "base"
   Archs archs;
   Archs later_archs;  // of the generations that `archs` names; it has those of them that the toolkit and torch take
   bool rewrite_archs = true;

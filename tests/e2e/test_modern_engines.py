@@ -133,13 +133,12 @@ def test_reproduce_compares_the_image_where_it_can_repeat(machine):
     assert result.report.get("compared") == {"wheels": "same", "image": image}, result
 
 
-def test_the_digest_repeats_in_an_emptied_engine(machine, request):
+def test_the_digest_repeats_in_an_emptied_engine(machine):
     if machine.setup == "docker-classic":
         pytest.skip("the classic store keeps the time of the build")
     if machine.setup in DOCKERS:
         machine.lab.run("docker", "system", "prune", "--all", "--force")
     else:
-        request.applymarker(pytest.mark.xfail(reason="the history has a hash of the mounted toolchain, which varies"))
         machine.lab.run(machine.engine, "rmi", "--all", "--force")
     assert machine.lab.run(machine.engine, "images", "--quiet") == ""
     assert machine.build(umask=0o077).bytes_made == machine.first.bytes_made

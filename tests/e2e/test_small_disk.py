@@ -54,6 +54,23 @@ def test_a_warm_build_needs_little(lab, disk, tmp_path):
     assert "low-disk" not in result.ids
 
 
+def test_old_images_give_way(lab, tmp_path):
+    env = lab.home_with_no_compiles(tmp_path / "home")
+
+    def build_with(package, **limit):
+        folder = lab.project(EXAMPLE, tmp_path / package, packages={"pip": [package]})
+        lab.build(folder, "--no-image", "--engine=buildah", env={**env, **limit})
+        return set(lab.run("buildah", "images", "--format={{.Tag}}", "localhost/cuimg/stage").split())
+
+    before = set(lab.run("buildah", "images", "--format={{.Tag}}", "localhost/cuimg/stage").split())
+    old = build_with("iniconfig") - before
+    for note in (tmp_path / "home/stages/buildah").iterdir():
+        os.utime(note, (time.time() - 2 * 86400,) * 2)
+    after = build_with("pluggy", CUIMG_IMAGE_LIMIT="1MiB")
+    assert old and not old & after
+    assert before < after
+
+
 def test_old_downloads_give_way(lab, example, tmp_path):
     store = tmp_path / "home/store/sha256"
     env = lab.home_with_no_compiles(tmp_path / "home")

@@ -6,26 +6,15 @@
 #include "container/backend/home.hpp"
 #include "container/backend/home_layout.hpp"
 #include "container/backend/stage_images.hpp"
+#include "foundation/files/trim.hpp"
 #include "foundation/text/text.hpp"
 
 namespace cuimg {
 namespace {
 
-// A running build may remove files meanwhile.
-std::uint64_t size_of(const fs::path& folder) {
-  std::uint64_t total = 0;
-  std::error_code gone;
-  for (fs::recursive_directory_iterator entry{folder, gone}; !gone && entry != end(entry); entry.increment(gone)) {
-    std::error_code no_file;
-    const auto size = entry->file_size(no_file);
-    total += no_file || entry->is_symlink() ? 0 : size;
-  }
-  return total;
-}
-
 // Gives the bytes that it frees.
 std::uint64_t prune_part(const fs::path& home, const std::string& part, Report& report) {
-  const auto before = size_of(home / part);
+  const auto before = size_of_tree(home / part);
   const auto [own, foreign] = entries_of_home(home, part);
   for (const auto& entry : own) {
     fs::remove_all(entry);
@@ -37,7 +26,7 @@ std::uint64_t prune_part(const fs::path& home, const std::string& part, Report& 
                                        foreign.size(), foreign.front().filename().string()),
                 .fix = "delete them yourself if you do not need them"});
   }
-  return before - size_of(home / part);
+  return before - size_of_tree(home / part);
 }
 
 }  // namespace
@@ -46,7 +35,7 @@ void show_usage(const fs::path& home, Report& report) {
   auto& sizes = report.results.bytes.emplace();
   report.say(home.string());
   for (const auto& [name, purpose, entries] : home_parts()) {
-    const auto size = size_of(home / name);
+    const auto size = size_of_tree(home / name);
     sizes[name] = size;
     report.say(fmt::format("{:>10}  {:7} {}", text::format_size(size), name, purpose));
   }

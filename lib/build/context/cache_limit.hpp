@@ -10,4 +10,7 @@ namespace cuimg {
 // The same for the store of downloads, with $CUIMG_STORE_LIMIT.
 [[nodiscard]] std::uint64_t store_limit();
 
+// Of the shared stages' images in one engine.
+[[nodiscard]] std::uint64_t image_limit();
+
 }  // namespace cuimg

@@ -1,9 +1,10 @@
 #include "build/context/context.hpp"
 
 #include "build/context/cache_limit.hpp"
-#include "container/assemble/python.hpp"
+#include "container/assemble/conda_layer.hpp"
 #include "container/plan/lists.hpp"
 #include "container/plan/programs.hpp"
+#include "container/plan/steps.hpp"
 #include "inputs/packages/pins.hpp"
 #include "inputs/packages/tools.hpp"
 #include "inputs/packages/wheels.hpp"
@@ -43,12 +44,14 @@ void write_compile_context(const Recipe& recipe, const Lock& lock, const SourceT
 
 void write_packages(const Lock& lock, const fs::path& context, Store& store) {
   using namespace pin_set;
-  fs::remove(context / "python.tar");
   for (const auto* name : {pin_set::system, image_system, torch, build, image}) {
     write_set(lock.set(name).pins, name, context, store);
   }
-  if (lock.brings_python()) {
-    link_or_copy(python_layer(lock, store), context / "python.tar");
+  for (const std::string name : conda_trees) {
+    fs::remove(context / (name + ".tar"));
+    if (lock.packages.contains(name)) {
+      link_or_copy(conda_layer(lock, name, store), context / (name + ".tar"));
+    }
   }
 }
 

@@ -13,7 +13,7 @@ namespace cuimg {
 void write_compile_context(const Recipe& recipe, const Lock& lock, const SourceTree& source,
                            const CompileOptions& options, Store& store);
 
-// packages/ and python.tar, from the store.
+// packages/, python.tar and sysroot.tar, from the store.
 void write_packages(const Lock& lock, const fs::path& context, Store& store);
 
 // Newer releases of Buildah hash the modes of what is mounted into an image's history, so they must not follow the

@@ -9,14 +9,14 @@
 #include "build/context/engine_host.hpp"
 #include "build/context/inputs.hpp"
 #include "container/plan/keys.hpp"
+#include "container/plan/layers.hpp"
 #include "container/plan/parts.hpp"
 #include "foundation/report/error.hpp"
 #include "foundation/text/text.hpp"
+#include "inputs/packages/pins.hpp"
 
 namespace cuimg {
 namespace {
-
-constexpr double usual_growth = 1.6;  // of torch's and NVIDIA's wheels
 
 std::set<std::string> missing_images(const Recipe& recipe, const Lock& lock, Backend& backend) {
   std::set<std::string> missing;
@@ -37,6 +37,27 @@ std::uint64_t left_to_download(const Pin& pin, const Store& store) {
   std::error_code none;
   const auto begun = fs::file_size(store.home() / "store/partial" / pin.sha256, none);
   return pin.size - (none ? 0 : std::min<std::uint64_t>(begun, pin.size));
+}
+
+// In the sizes of the packages' files.
+std::vector<std::uint64_t> layer_sizes(const Lock& lock, const std::string& set_name) {
+  using namespace pin_set;
+  auto rest = lock.set(set_name).pins;
+  if (set_name == base_wheels) {
+    const auto count = toolkit_layers(lock).size();
+    std::vector sizes(count, size_of(rest) / count);
+    return sizes;
+  }
+  auto layers = set_name == torch || set_name == image ? early_layers(rest) : std::vector<Pins>{};
+  for (const auto& layer : layers) {
+    rest = without(rest, layer);
+  }
+  layers.push_back(rest);
+  // What the base has becomes a link.
+  std::vector<std::uint64_t> sizes;
+  std::ranges::transform(layers, std::back_inserter(sizes),
+                         [&](const Pins& layer) { return size_of(without(layer, lock.set(base_wheels).pins)); });
+  return sizes;
 }
 
 struct Disk {
@@ -113,24 +134,21 @@ DiskWork disk_work(const Lock& lock, const std::set<std::string>& missing, const
                                    {"required", pin_set::image}}) {
     // On a Python that it has, the engine may also have that layer, from an image with another compiler.
     if (missing.contains(image) && (std::string_view{set} != pin_set::image || missing.contains("python"))) {
-      auto& layer = work.layers.emplace_back();
-      for (const auto& pin : lock.set(set).pins) {
-        layer += pin.size;
-      }
+      std::ranges::copy(layer_sizes(lock, set), std::back_inserter(work.layers));
     }
   }
   return work;
 }
 
 // While a layer is made, the storage has it twice: Buildah and Podman copy it out of a container, and Docker keeps
-// the context that it was sent.
+// the context that it was sent. The former also spool it twice.
 std::uint64_t peak_on_disk(const DiskWork& work, DiskRoles roles, double growth) {
   std::uint64_t kept = roles.downloads ? work.downloads : 0;
   auto peak = kept;
   for (const auto packed : work.layers) {
     const auto size = static_cast<std::uint64_t>(static_cast<double>(packed) * growth);
     kept += roles.layers ? size : 0;
-    peak = std::max(peak, kept + (roles.layers ? size : 0) + (roles.spool ? size : 0));
+    peak = std::max(peak, kept + (roles.layers ? size : 0) + (roles.spool ? 2 * size : 0));
   }
   return peak;
 }

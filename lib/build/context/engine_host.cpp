@@ -9,24 +9,23 @@
 namespace cuimg {
 
 std::optional<fs::path> engine_folder(const Engine& engine) {
-  const auto* format = engine.is_docker()    ? "{{.DockerRootDir}}\n{{.Name}}"
-                       : engine.is_buildah() ? "{{.store.GraphRoot}}"
-                                             : "{{.Store.GraphRoot}}";
-  const auto lines = text::split(run(engine.command({"info", "--format", format})).out, "\n");
   utsname own{};
   uname(&own);
-  std::error_code unreachable;
-  if (lines.empty() || (engine.is_docker() && lines.back() != own.nodename) || !fs::exists(lines[0], unreachable)) {
+  if (engine.is_docker() && engine.daemon().host != own.nodename) {
     return std::nullopt;
   }
-  return lines[0];
+  const auto* format = engine.is_buildah() ? "--format={{.store.GraphRoot}}" : "--format={{.Store.GraphRoot}}";
+  const fs::path folder =
+      engine.is_docker() ? engine.daemon().folder : std::string{text::trim(run(engine.command({"info", format})).out)};
+  std::error_code unreachable;
+  return fs::exists(folder, unreachable) ? std::optional{folder} : std::nullopt;
 }
 
 std::optional<std::uint64_t> layers_in_reserve(const Engine& engine) {
   if (!engine.is_docker()) {
     return 0;
   }
-  if (text::contains(run(engine.command({"info", "--format", "{{.DriverStatus}}"})).out, "containerd")) {
+  if (engine.daemon().has_containerd_store) {
     return std::nullopt;
   }
   const std::string label = "Build Cache ";

@@ -5,6 +5,7 @@
 #include "build/context/package_manager.hpp"
 #include "container/assemble/base.hpp"
 #include "container/plan/keys.hpp"
+#include "container/plan/layers.hpp"
 #include "foundation/report/error.hpp"
 #include "foundation/text/text.hpp"
 #include "inputs/packages/conda.hpp"
@@ -18,10 +19,7 @@ bool is_needed(const std::string& set_name, bool with_base) { return with_base |
 
 void check_disk_space(const Lock& lock, bool with_base, Store& store) {
   const auto missing = packages_to_fetch(lock, with_base, store);
-  std::uint64_t needed = 0;
-  for (const auto& pin : missing) {
-    needed += pin.size;
-  }
+  const auto needed = size_of(missing);
   fs::create_directories(store.home());
   if (const auto free = fs::space(store.home()).available; free < needed) {
     throw Error{ExitCode::failed, "disk-full",

@@ -5,6 +5,7 @@
 #include "build/context/cache_limit.hpp"
 #include "build/context/engine_host.hpp"
 #include "build/context/inputs.hpp"
+#include "container/backend/stage_images.hpp"
 #include "container/plan/stages.hpp"
 #include "foundation/report/error.hpp"
 
@@ -32,8 +33,14 @@ Job StageRunner::prepare(CompileOptions options) {
 
 void StageRunner::make_shared(const std::vector<SharedStage>& stages) {
   const auto is_made = [&](const SharedStage& shared) { return m_host.backend.has(shared.image); };
+  for (const auto& shared : stages) {
+    note_stage_image(m_host.backend.engine(), shared.image, shared.size);
+  }
   if (std::ranges::all_of(stages, is_made)) {
     return;
+  }
+  if (!m_host.store.offline()) {
+    trim_stage_images(m_host.backend.engine(), image_limit());
   }
   prepare_inputs(m_host, m_lock);
   write_packages(m_lock, m_source.context(), m_host.store);
@@ -41,8 +48,7 @@ void StageRunner::make_shared(const std::vector<SharedStage>& stages) {
   for (const auto& shared : stages) {
     if (!is_made(shared)) {
       m_host.progress.stage("Installing " + shared.installs);
-      const bool only_compiles = shared.name == "toolchain" || shared.name == "compile";
-      make({.name = shared.image, .dockerfile = shared.dockerfile, .target = shared.name, .shipped = !only_compiles});
+      make({.name = shared.image, .stages = shared.stages, .target = shared.name});
     }
   }
 }
@@ -58,12 +64,12 @@ void StageRunner::compile(Job job) {
 
 void StageRunner::check() {
   m_host.progress.stage("Installing the wheel and importing it");
-  make({.dockerfile = m_parts.image_dockerfile, .target = stage::checked, .fresh = true});
+  make({.stages = m_parts.image, .target = stage::checked, .fresh = true});
 }
 
 std::string StageRunner::build_image(const std::string& tag) {
   m_host.progress.stage("Installing the wheel and importing it");
-  return make({.name = tag, .dockerfile = m_parts.image_dockerfile, .target = stage::image, .fresh = true});
+  return make({.name = tag, .stages = m_parts.image, .target = stage::image, .fresh = true});
 }
 
 std::string StageRunner::make(Image image) {

@@ -5,22 +5,15 @@
 
 #include <algorithm>
 #include <array>
-#include <ctime>
 #include <set>
 #include <vector>
 
+#include "container/backend/home_layout.hpp"
 #include "foundation/files/sha256.hpp"
+#include "foundation/files/trim.hpp"
 
 namespace cuimg {
 namespace {
-
-constexpr std::time_t kept_for = std::time_t{24} * 60 * 60;
-
-struct StoredFile {
-  std::time_t used = 0;
-  std::uint64_t size = 0;
-  fs::path path;
-};
 
 // By the time of access, since that of the last change is part of a context that links to the file.
 void mark_used(const Store& store, const std::string& sha256) {
@@ -30,15 +23,20 @@ void mark_used(const Store& store, const std::string& sha256) {
   }
 }
 
-std::vector<StoredFile> stored_files(const Store& store) {
-  std::vector<StoredFile> files;
+std::vector<CacheEntry> downloads_and_mirrors(const Store& store) {
+  std::vector<CacheEntry> entries;
   std::error_code none;
   for (const auto& entry : fs::directory_iterator{store.home() / "store/sha256", none}) {
     if (struct stat status{}; is_sha256(entry.path().filename().native()) && stat(entry.path().c_str(), &status) == 0) {
-      files.push_back({status.st_atime, static_cast<std::uint64_t>(status.st_size), entry});
+      entries.push_back({entry, status.st_atime, static_cast<std::uint64_t>(status.st_size)});
     }
   }
-  return files;
+  for (const auto& mirror : entries_of_home(store.home(), "git").own) {
+    if (mirror.extension() == ".git") {
+      entries.push_back({mirror, time_of_change(mirror), size_of_tree(mirror)});
+    }
+  }
+  return entries;
 }
 
 }  // namespace
@@ -60,15 +58,11 @@ void trim_store(const Store& store, const Lock& lock, std::uint64_t limit) {
   if (store.offline()) {
     return;
   }
-  auto files = stored_files(store);
-  std::ranges::sort(files, std::greater{}, &StoredFile::used);
-  const auto long_ago = std::time(nullptr) - kept_for;
-  std::uint64_t total = 0;
-  for (const auto& file : files) {
-    total += file.size;
+  for (const auto& path : beyond_limit(downloads_and_mirrors(store), limit)) {
     // Another user's file cannot be marked.
-    if (std::error_code ignored; total > limit && file.used < long_ago && !needed.contains(file.path.filename())) {
-      fs::remove(file.path, ignored);
+    if (std::error_code ignored; !needed.contains(path.filename())) {
+      const TempDir leaving{path.parent_path()};  // so that no half of a mirror stays
+      fs::rename(path, leaving / "entry", ignored);
     }
   }
 }

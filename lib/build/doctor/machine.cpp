@@ -10,7 +10,7 @@ namespace cuimg::doctor {
 namespace {
 
 constexpr std::uint64_t least_disk = 1ULL << 30;   // no base fits into less
-constexpr std::uint64_t ample_disk = 20ULL << 30;  // a first build with torch
+constexpr std::uint64_t ample_disk = 12ULL << 30;  // a first build with torch
 constexpr std::uint64_t ample_memory = 4ULL << 30;
 
 Seen check_disk(const fs::path& folder, const std::string& fix) {

@@ -66,8 +66,8 @@ void render_folders(const Cells& cells, const HostOptions& options, const std::v
 }  // namespace
 
 void render_contexts(const Cells& cells, const HostOptions& options, Report& report, Progress& progress) {
-  render_folders(cells, options, {"Dockerfile", "cuimg", "packages", "python.tar", "source", "uv"}, fill_context,
-                 report, progress);
+  render_folders(cells, options, {"Dockerfile", "cuimg", "packages", "python.tar", "source", "sysroot.tar", "uv"},
+                 fill_context, report, progress);
 }
 
 void render_thin_folders(const Cells& cells, const HostOptions& options, Report& report, Progress& progress) {

@@ -8,7 +8,6 @@
 #include "build/build.hpp"
 #include "build/preflight.hpp"
 #include "build/reproduce/compare.hpp"
-#include "container/backend/daemon.hpp"
 #include "container/backend/home.hpp"
 #include "foundation/process/process.hpp"
 #include "foundation/report/json.hpp"
@@ -92,7 +91,7 @@ void compare(const Built& first, const Built& second, const Engine& engine, Repo
   }
   const bool wheels_are_same = !has_error(report.findings());
   std::string image = "not compared";
-  if (!first.image.empty() && first.engine == second.engine && repeats_images(engine)) {
+  if (!first.image.empty() && first.engine == second.engine && engine.repeats_images()) {
     image = first.image == second.image ? "same" : "differs";
   }
   if (image == "differs" && wheels_are_same) {

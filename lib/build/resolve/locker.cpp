@@ -70,7 +70,7 @@ void Locker::check_update_names() const {
   if (m_file.any() == nullptr || !m_options.update || !m_file.renewed().empty()) {
     return;
   }
-  std::vector<std::string> known{"base", "runtime", "source", "downloads", "extensions"};
+  std::vector<std::string> known{"base", "runtime", "source", "downloads", "extensions", pin_set::sysroot};
   std::ranges::transform(m_file.any()->source.submodules, std::back_inserter(known), &SubmodulePin::path);
   for (const auto& cell : m_file.cells()) {
     for (const auto& project : cell.second.projects) {

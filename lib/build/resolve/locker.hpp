@@ -75,6 +75,7 @@ private:
   [[nodiscard]] const PinSet* twin_of(const std::string& name, const std::vector<std::string>& wanted) const;
   void pin_assembled_base(const BaseDefinition& base);
   void pin_system_packages(const BaseDefinition* base);
+  void pin_sysroot();
   void pin_python();
 
   // wheels.cpp

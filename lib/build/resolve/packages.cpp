@@ -12,6 +12,7 @@
 #include "inputs/packages/wheels.hpp"
 #include "recipe/base/definition.hpp"
 #include "recipe/base/fitting.hpp"
+#include "recipe/base/sysroot.hpp"
 
 namespace cuimg {
 namespace {
@@ -149,12 +150,25 @@ void Locker::pin_python() {
   });
 }
 
+void Locker::pin_sysroot() {
+  const auto is_library = [](const Pin& pin) { return pin.name.ends_with("-dev") && !pin.file.ends_with("_all.deb"); };
+  const auto wanted =
+      sysroot_packages(m_recipe, m_lock.base.facts, std::ranges::any_of(m_lock.set(pin_set::system).pins, is_library));
+  // A lock without one keeps giving the wheel that it was made for.
+  const bool does_without = m_previous && m_previous->recipe == m_lock.recipe && !m_previous->brings_sysroot();
+  if (!wanted.empty() && (!does_without || moves(pin_set::sysroot))) {
+    pin(pin_set::sysroot, wanted, {},
+        [&](const Pins&) { return resolve_conda(wanted, "2.28", m_lock.platform, m_host.store); });
+  }
+}
+
 void Locker::pin_packages() {
   const auto* base = find_base_definition(m_recipe.base);
   if (base != nullptr) {
     at_line(m_recipe, "base", [&] { pin_assembled_base(*base); });
   }
   pin_system_packages(base);
+  at_line(m_recipe, "glibc", [&] { pin_sysroot(); });
   at_line(m_recipe, "python", [&] { pin_python(); });
   at_line(m_recipe, m_recipe.requirements_files.empty() ? "packages.pip" : "packages.requirements",
           [&] { pin_wheels(); });

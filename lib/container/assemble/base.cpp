@@ -4,8 +4,8 @@
 
 #include "container/assemble/layer.hpp"
 #include "container/plan/keys.hpp"
+#include "container/plan/layers.hpp"
 #include "container/plan/lists.hpp"
-#include "container/plan/printer.hpp"
 #include "container/plan/stages.hpp"
 #include "foundation/report/error.hpp"
 #include "inputs/packages/conda.hpp"
@@ -60,7 +60,7 @@ void write_context(const Lock& lock, const fs::path& context, Store& store) {
   store.progress().step("laying out the CUDA toolkit");
   const TempDir trees{store.home() / "tmp"};
   lay_out_toolkit(lock, trees.path(), store);
-  pack_layer(trees / "runtime", context / "cuda-runtime.tar");
+  pack_layers(trees / "runtime", context, toolkit_layers(lock));
   pack_layer(trees / "devel", context / "cuda-devel.tar");
 
   const auto& compilers = lock.set(pin_set::base_system_devel).pins;
@@ -80,11 +80,9 @@ void assemble_base(const Lock& lock, Backend& backend, Store& store) {
     // So that no image has two names, as for the shared stages.
     stage.steps.emplace_back(step::Label{{{"cuimg.base", assembled_image(lock, "runtime")}}});
     const auto outcome = backend.ensure({.name = assembled_image(lock, stage.name),
-                                         .dockerfile = print_dockerfile({stage}),
+                                         .stages = {stage},
                                          .context = context.path(),
                                          .target = stage.name,
-                                         .fresh = true,
-                                         .shipped = stage.name == "runtime",
                                          .on_line = [&](auto line) { store.progress().detail(std::string{line}); }});
     if (!outcome.succeeded) {
       throw Error{ExitCode::failed,

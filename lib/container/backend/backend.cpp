@@ -1,5 +1,7 @@
 #include "container/backend/backend.hpp"
 
+#include <algorithm>
+
 #include "foundation/text/text.hpp"
 
 namespace cuimg {
@@ -39,15 +41,41 @@ bool Backend::has(const std::string& image) {
   return m_images.contains(image) || (found.has_image(image) && m_images.insert(image).second);
 }
 
+// Buildah and Podman keep a second copy of each layer until their run ends. So the last stage is built as a chain of
+// images, which lose their names when it is complete.
+EngineOutcome Backend::build_in_parts(Image image) {
+  auto& [name, from, comment, steps, platform] = image.stages.back();
+  const auto is_pause = [](const Step& step) { return std::holds_alternative<step::Pause>(step); };
+  Engine::Arguments parts;
+  for (auto pause = std::ranges::find_if(steps, is_pause); pause != steps.end();
+       pause = std::ranges::find_if(steps, is_pause)) {
+    auto part = image;
+    part.name += "-part" + std::to_string(parts.size() + 1);
+    part.stages.back().steps = {steps.begin(), pause};
+    part.stages.back().steps.emplace_back(step::Label{{{"cuimg.part", part.name}}});  // so that no image has two names
+    if (auto outcome = build_image(engine(), part); !outcome.succeeded) {
+      return outcome;
+    }
+    steps.erase(steps.begin(), pause + 1);
+    from = parts.emplace_back(part.name);
+  }
+  auto outcome = build_image(engine(), image);
+  if (outcome.succeeded && !parts.empty()) {
+    parts.insert(parts.begin(), "rmi");
+    cuimg::run(engine().command(parts));
+  }
+  return outcome;
+}
+
 EngineOutcome Backend::ensure(const Image& image) {
   if (!image.fresh && has(image.name)) {
     return {.succeeded = true};
   }
-  if (image.dockerfile.empty()) {
+  if (image.stages.empty()) {
     pull_image(engine(), image.name);
     return {.succeeded = true};
   }
-  auto outcome = build_image(engine(), image);
+  auto outcome = engine().is_docker() ? build_image(engine(), image) : build_in_parts(image);
   if (!outcome.succeeded) {
     try_again();
   }

@@ -27,6 +27,7 @@ public:
 
 private:
   [[nodiscard]] bool list_own_images();
+  [[nodiscard]] EngineOutcome build_in_parts(Image image);
 
   // After a failure: an engine that passed its trial on an earlier day may have broken since. Throws `no-engine`.
   void try_again();

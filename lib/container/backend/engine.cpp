@@ -1,6 +1,7 @@
 #include "container/backend/engine.hpp"
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -24,11 +25,9 @@ constexpr int killed_status = 128;  // and above
 EngineOutcome try_out(const Engine& engine) {
   const TempDir context{engine.scratch()};
   write_file(context / "launcher", launcher_program(), true);
-  constexpr auto dockerfile = R"(FROM scratch AS try
-RUN --mount=type=bind,target=/try ["/try/launcher", "budget"]
-)";
+  const Stage stage{"try", "scratch", "", {step::Run{{{.target = "/try"}}, {}, {"/try/launcher", "budget"}}}};
   try {
-    return build_image(engine, {.dockerfile = dockerfile, .context = context.path(), .target = "try", .fresh = true});
+    return build_image(engine, {.stages = {stage}, .context = context.path(), .target = "try", .fresh = true});
   } catch (const Error& error) {
     if (error.finding().id != "engine-failed") {
       throw;
@@ -57,6 +56,19 @@ std::string Engine::describe() const {
   const auto program = find_program(m_name).value();
   return fmt::format("{} {} {} {}", program.string(), fs::last_write_time(program).time_since_epoch().count(),
                      geteuid(), text::join(m_runtime_flags, " "));
+}
+
+const Daemon& Engine::daemon() const {
+  if (!m_daemon) {
+    auto& daemon = m_daemon.emplace();
+    constexpr auto format =
+        "--format={{.DockerRootDir}}\n{{.Name}}\n{{.ClientInfo.Context}} {{.ServerVersion}} {{.DriverStatus}}";
+    const auto said = is_docker() ? run(command({"info", format})).out : "";
+    RE2::PartialMatch(said, R"(^(.*)\n(.*)\n)", &daemon.folder, &daemon.host);
+    RE2::PartialMatch(said, R"(^.*\n.*\n(\S+) v?(\d+))", &daemon.builder, &daemon.release);
+    daemon.has_containerd_store = text::contains(said, "io.containerd.snapshotter");
+  }
+  return *m_daemon;
 }
 
 bool Engine::forget_trial() const { return !m_just_tried && fs::remove(trial_note()); }

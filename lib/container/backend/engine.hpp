@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -7,6 +8,18 @@
 #include "foundation/process/process.hpp"
 
 namespace cuimg {
+
+// What differs between Docker daemons.
+struct Daemon {
+  std::string builder;  // its own, which sees its images. The user may have selected one with a store of its own
+  int release = 0;      // the major version
+  bool has_containerd_store = false;
+  std::string folder;  // of its data
+  std::string host;
+
+  // Whether a layer of the same files has the same digest. In the classic store, a removed file leaves the time.
+  [[nodiscard]] bool repeats_layers() const { return has_containerd_store && release >= 26; }
+};
 
 // The command line of Buildah, Podman or Docker.
 class Engine {
@@ -29,6 +42,12 @@ public:
   [[nodiscard]] const fs::path& home() const { return m_home; }
   [[nodiscard]] fs::path scratch() const { return m_home / "engine"; }
 
+  // It is asked once. Empty for Buildah and Podman, and for a daemon that does not answer.
+  [[nodiscard]] const Daemon& daemon() const;
+
+  // Whether the same inputs give the same image id.
+  [[nodiscard]] bool repeats_images() const { return !is_docker() || daemon().repeats_layers(); }
+
   // Makes the next find() try it again. False if this process has seen it pass.
   [[nodiscard]] bool forget_trial() const;
 
@@ -50,6 +69,7 @@ private:
   Arguments m_runtime_flags;
   fs::path m_home;
   bool m_just_tried = false;
+  mutable std::optional<Daemon> m_daemon;
 };
 
 struct EngineOutcome {

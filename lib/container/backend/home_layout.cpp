@@ -30,7 +30,7 @@ const std::vector<HomePart>& home_parts() {
       {"store", "downloads, by hash", "[0-9a-f]{64}.*"},
       {"git", "mirrors of git sources", R"([0-9a-f]{32}\.(git|lock))"},
       {"builds", "the last good build of each recipe", R"([0-9a-f]{64}(\.lock)?)"},
-      {"layers", "Python interpreters", R"(python-[0-9a-f]+\.tar)"},
+      {"layers", "Python interpreters and sysroots", R"((python|sysroot)-[0-9a-f]+\.tar)"},
       {compile_cache_folder, "compiled steps", R"(builds|failed|objects|peaks[\w.-]*)"},
       {"engine", "scratch files of Buildah and Podman",
        R"(buildah-cache.*|(buildah|container_images|libpod|oci|storage|podman)[\w.-]*\d\w*|\d+)"},

@@ -6,21 +6,18 @@
 #include <algorithm>
 #include <array>
 
-#include "container/backend/daemon.hpp"
+#include "container/backend/dating.hpp"
 #include "container/backend/limits.hpp"
-#include "container/backend/stage_images.hpp"
 #include "container/backend/working_containers.hpp"
+#include "container/launcher.hpp"
+#include "container/plan/printer.hpp"
 #include "foundation/names/image_reference.hpp"
 #include "foundation/process/disk_full.hpp"
 #include "foundation/report/error.hpp"
 #include "foundation/text/text.hpp"
-#include "net/fetch/archive.hpp"
 
 namespace cuimg {
 namespace {
-
-// Every layer gets this time (1980), not the source's, so that recipes can share the large layer of torch.
-constexpr auto layer_time = earliest_zip_time;
 
 // Why a pull failed, by the words of the engines and of Go's network library. The first that fits counts.
 struct PullFault {
@@ -41,59 +38,60 @@ constexpr std::array pull_faults{
               "if the registry has dropped the pinned image, run `cuimg lock --update`"},
     PullFault{"", ExitCode::failed, "engine-failed", "read what the engine said"}};
 
-// Up to release 28, Docker refuses to date layers that go straight into its store.
-bool goes_through_archive(const Daemon& daemon, const Image& image) {
-  return daemon.dates_layers && image.shipped && !image.name.empty();
+bool dates_own_files(const Engine& engine, const Image& image) {
+  return engine.daemon().repeats_layers() && !image.name.empty();
 }
 
-constexpr auto dated_archive = "image.tar";
-
-// --output is a list with commas, so its folder is the working one.
-Engine::Arguments output_arguments(const Daemon& daemon, const Image& image, const fs::path& work) {
-  if (image.name.empty()) {
-    return {"--output=type=local,dest=."};
+// BuildKit keeps a copy of a context, by its folder's name, and sends only what differs in size or time. The images
+// that are kept share one name, so that it holds the packages of just one. Others have files of equal size and time.
+fs::path context_to_send(const Engine& engine, const Image& image, const fs::path& work) {
+  if (!engine.is_docker() || image.fresh) {
+    return image.context;
   }
-  if (!goes_through_archive(daemon, image)) {
-    return {"--tag=" + image.name, "--iidfile", work / "id"};
-  }
-  // Each layer is compressed twice, before it is dated and after, so the level is the fastest.
-  return {"--tag=" + image.name, fmt::format("--build-arg=SOURCE_DATE_EPOCH={}", layer_time),
-          fmt::format("--output=type=docker,dest={},rewrite-timestamp=true,compression-level=1", dated_archive)};
+  fs::create_directory_symlink(fs::absolute(image.context), work / "cuimg-packages");
+  return work / "cuimg-packages";
 }
 
-Engine::Arguments build_arguments(const Engine& engine, const Daemon& daemon, const Image& image,
-                                  const fs::path& work) {
+Engine::Arguments build_arguments(const Engine& engine, const Image& image, const fs::path& work) {
   Engine::Arguments arguments{"build", "--network=none", "--target", image.target};
-  const auto add = [&](const Engine::Arguments& more) { arguments.insert(arguments.end(), more.begin(), more.end()); };
-  add(engine.runtime_flags());
+  arguments += engine.runtime_flags();
   if (engine.is_docker()) {
-    add({"--progress=plain"});
+    arguments += {"--progress=plain"};
   } else {
-    add(own_limits());
-    add({"--log-level=debug", "--force-rm", "--pull=never", "--identity-label=false", "--http-proxy=false",
-         "--timestamp", std::to_string(layer_time), fmt::format("--layers={}", !image.fresh)});
+    arguments += own_limits();
+    arguments += {"--log-level=debug",
+                  "--force-rm",
+                  "--pull=never",
+                  "--identity-label=false",
+                  "--http-proxy=false",
+                  "--timestamp",
+                  std::to_string(layer_time),
+                  fmt::format("--layers={}", !image.fresh)};
+  }
+  if (dates_own_files(engine, image)) {
+    arguments += {fmt::format("--build-arg=SOURCE_DATE_EPOCH={}", layer_time),
+                  fmt::format("--build-context={}={}", dating_context, (work / dating_context).string())};
   }
   if (image.fresh) {
-    add({"--no-cache"});
+    arguments += {"--no-cache"};
   }
-  add(output_arguments(daemon, image, work));
-  add({"--file", work / "Dockerfile", image.context});
-  return arguments;
-}
-
-std::string load_image(const Engine& engine, const fs::path& archive, const std::string& name) {
-  require_success(engine.command({"load", "--quiet", "--input", archive}));
-  return run_checked(engine.command({"inspect", "--type=image", "--format={{.Id}}", name}), "engine-failed",
-                     "run the command again");
+  // --output is a list with commas, so its folder is the working one.
+  arguments += image.name.empty() ? Engine::Arguments{"--output=type=local,dest=."}
+                                  : Engine::Arguments{"--tag=" + image.name, "--iidfile", work / "id"};
+  return arguments += {"--file", work / "Dockerfile", context_to_send(engine, image, work)};
 }
 
 EngineOutcome build_once(const Engine& engine, const Image& image) {
   const TempDir work{engine.scratch()};
-  write_file(work / "Dockerfile", image.dockerfile);
-  const auto daemon = daemon_of(engine);
-  auto invocation = engine.command(build_arguments(engine, daemon, image, work.path()));
+  auto stages = image.stages;
+  if (dates_own_files(engine, image)) {
+    write_file(work / dating_context / "launcher", launcher_program(), true);
+    stages = with_dated_files(stages, image.target);
+  }
+  write_file(work / "Dockerfile", print_dockerfile(stages));
+  auto invocation = engine.command(build_arguments(engine, image, work.path()));
   if (engine.is_docker()) {
-    invocation.env["BUILDX_BUILDER"] = daemon.builder;
+    invocation.env["BUILDX_BUILDER"] = engine.daemon().builder;
     invocation.env["BUILDX_NO_DEFAULT_ATTESTATIONS"] = "1";  // they hold the time, and make an index of the image
   }
   fs::create_directory(invocation.cwd = work / "out");
@@ -103,9 +101,7 @@ EngineOutcome build_once(const Engine& engine, const Image& image) {
   auto outcome = follow(invocation, [&](std::string_view line) { return containers.take(line); });
   containers.release();
   if (outcome.succeeded && !image.name.empty()) {
-    const std::string id{text::trim(goes_through_archive(daemon, image)
-                                        ? load_image(engine, invocation.cwd / dated_archive, image.name)
-                                        : read_file(work / "id"))};
+    const std::string id{text::trim(read_file(work / "id"))};
     outcome.image_id = "sha256:" + id.substr(id.find(':') + 1);
   }
   return outcome;
@@ -114,7 +110,6 @@ EngineOutcome build_once(const Engine& engine, const Image& image) {
 }  // namespace
 
 EngineOutcome build_image(const Engine& engine, const Image& image) {
-  note_stage_image(engine.home(), engine, image.name);
   // Buildah goes through all images of its storage, and stumbles when another build removes or uses one meanwhile.
   static const RE2 lost_a_race{R"((?m)^Error: .*((layer|image) not known|image is in use by a container)$)"};
   for (int retries = 2;; --retries) {

@@ -1,17 +1,17 @@
 #pragma once
 
 #include "container/backend/engine.hpp"
+#include "container/plan/plan.hpp"
 
 namespace cuimg {
 
 // An image, and how to come by it. A build has no network.
 struct Image {
-  std::string name;        // empty if only the build's success is wanted
-  std::string dockerfile;  // its text; empty for a registry's image
+  std::string name;  // empty if only the build's success is wanted
+  Stages stages;     // none for a registry's image
   fs::path context;
   std::string target;
-  bool fresh = false;   // every step runs, though the engine has the image or its layers
-  bool shipped = true;  // its layers may be part of a final image, so they must not tell when they were made
+  bool fresh = false;  // every step runs, though the engine has the image or its layers
   std::function<void(std::string_view)> on_line;
 };
 

@@ -2,14 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "container/backend/daemon.hpp"
 #include "foundation/report/error.hpp"
 
 namespace cuimg {
 
 void require_oci_archives(const Engine& engine) {
   constexpr int first_to_save_oci = 25;
-  if (const auto release = daemon_of(engine).release; release != 0 && release < first_to_save_oci) {
+  if (const auto release = engine.daemon().release; release != 0 && release < first_to_save_oci) {
     throw Error{ExitCode::unavailable, "no-engine", fmt::format("Docker {} cannot write an OCI archive", release),
                 fmt::format("use Docker {} or newer, Buildah or Podman", first_to_save_oci)};
   }

@@ -1,12 +1,11 @@
 #include <algorithm>
 
+#include "container/plan/layers.hpp"
 #include "container/plan/stages.hpp"
 #include "container/plan/steps.hpp"
 
 namespace cuimg {
 namespace {
-
-Step add_tree(const std::string& tar) { return step::Copy{.source = tar, .target = "/", .unpack = true}; }
 
 // A package such as g++-11 brings no plain names. Those in /usr/local/bin stay in front if a recipe's packages bring
 // the distribution's default gcc along.
@@ -26,8 +25,7 @@ Stages base_stages(const Lock& lock, Stage root) {
   root.name = "runtime";
   root.comment = facts.name + ", laid out and labelled as the nvidia/cuda images are.";
   root.steps +=
-      {add_tree("cuda-runtime.tar"),
-       step::Env{{{"PATH", "/usr/local/cuda/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"},
+      {step::Env{{{"PATH", "/usr/local/cuda/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"},
                   {"CUDA_VERSION", facts.cuda},
                   {"NVIDIA_REQUIRE_CUDA", "cuda>=" + facts.cuda.substr(0, facts.cuda.rfind('.'))},
                   {"NVIDIA_VISIBLE_DEVICES", "all"},
@@ -45,6 +43,13 @@ Stages base_stages(const Lock& lock, Stage root) {
   return {root, devel};
 }
 
-Stages base_stages(const Lock& lock) { return base_stages(lock, {.from = "scratch", .steps = {add_tree("root.tar")}}); }
+Stages base_stages(const Lock& lock) {
+  Stage root{.from = "scratch", .steps = {add_tree("root.tar")}};
+  for (const auto& tar : toolkit_layers(lock)) {
+    root.steps += {add_tree(tar), step::Pause{}};
+  }
+  root.steps.pop_back();
+  return base_stages(lock, root);
+}
 
 }  // namespace cuimg

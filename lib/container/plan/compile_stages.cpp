@@ -57,6 +57,14 @@ Steps make_default_gcc(const Recipe& recipe, const BaseFacts& base) {
   return {link_gcc(std::to_string(major), {"/usr/local/bin"})};
 }
 
+Steps add_sysroot(const Lock& lock) {
+  if (!lock.brings_sysroot()) {
+    return {};
+  }
+  const auto scripts = name_scripts({"builder/sysroot/", "builder/layout.py"}) + " ";
+  return {add_tree("sysroot.tar"), run_on_base(lock, {builder_mount()}, scripts, "/run/builder sysroot.main")};
+}
+
 Stage toolchain_stage(const Recipe& recipe, const Lock& lock) {
   Stage stage{"toolchain",
               base_image(lock),
@@ -64,6 +72,7 @@ Stage toolchain_stage(const Recipe& recipe, const Lock& lock) {
               {step::User{"0"}}};
   stage.steps += install_system_packages(lock, pin_set::system);
   stage.steps += make_default_gcc(recipe, lock.base.facts);
+  stage.steps += add_sysroot(lock);
   stage.steps += make_environment(recipe, lock);
   stage.steps.push_back(end_mounted_stage("cuimg.cuda", lock.base.facts.cuda));
   return stage;

@@ -25,7 +25,11 @@ Steps install_wheels_once(const Recipe& recipe, const Lock& lock, const std::str
   auto steps = install_wheels(recipe, lock, set_name);
   const auto is_cuda = [](const Pin& pin) { return pin.name.starts_with("nvidia-"); };
   if (is_pinned(lock) ? std::ranges::any_of(lock.set(set_name).pins, is_cuda) : !steps.empty()) {
-    extend(std::get<step::Run>(steps.back()), {{builder_mount()}, {link_cuda_libraries()}});
+    for (auto& step : steps) {
+      if (auto* run = std::get_if<step::Run>(&step)) {
+        extend(*run, {{builder_mount()}, {link_cuda_libraries()}});
+      }
+    }
   }
   return steps;
 }
@@ -96,7 +100,7 @@ Steps install_built_wheel(const Recipe& recipe, const Lock& lock) {
     return {};
   }
   if (is_pinned(lock)) {
-    auto run = run_uv(wheels, "/usr/share/cuimg/wheels.txt");
+    auto run = run_uv({wheels}, "/usr/share/cuimg/wheels.txt");
     extend(run, libraries);
     return {run};
   }
@@ -172,8 +176,7 @@ Stage python_stage(const Recipe& recipe, const Lock& lock) {
                "What the wheel runs on. The build and the final image share it.",
                {step::User{"0"}}};
   if (lock.brings_python()) {
-    python.steps += {step::Copy{.source = "python.tar", .target = "/", .unpack = true},
-                     step::PrependPath{fmt::format("{}/bin", python_prefix)}};
+    python.steps += {add_tree("python.tar"), step::PrependPath{fmt::format("{}/bin", python_prefix)}};
   }
   // The build mounts this Python, so it may link only to a toolkit that the base has too.
   const bool shares_toolkit =

@@ -36,8 +36,8 @@ std::string digest_of_data(std::initializer_list<std::string_view> prefixes) {
   return hash.hex().substr(0, 8);
 }
 
-std::string python_layer_key(const Lock& lock) {
-  return sha256(fingerprint(lock, {pin_set::python}) + digest_of_layout_code() + python_prefix).substr(0, 12);
+std::string conda_layer_key(const Lock& lock, const std::string& set_name) {
+  return sha256(fingerprint(lock, {set_name}) + digest_of_layout_code() + conda_prefix(set_name)).substr(0, 12);
 }
 
 std::string assembled_image(const Lock& lock, const std::string& flavour) {

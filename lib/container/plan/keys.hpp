@@ -12,7 +12,7 @@ namespace cuimg {
 // Of the embedded files whose paths start with one of these.
 [[nodiscard]] std::string digest_of_data(std::initializer_list<std::string_view> prefixes);
 
-[[nodiscard]] std::string python_layer_key(const Lock& lock);
+[[nodiscard]] std::string conda_layer_key(const Lock& lock, const std::string& set_name);
 
 // The name under which an engine holds the "devel" or "runtime" image of the lock's assembled base.
 [[nodiscard]] std::string assembled_image(const Lock& lock, const std::string& flavour);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "container/plan/keys.hpp"
+#include "container/plan/layers.hpp"
 #include "container/plan/printer.hpp"
 #include "container/plan/stages.hpp"
 #include "container/plan/steps.hpp"
@@ -41,12 +42,24 @@ public:
     for (auto& stage : m_rest) {
       rename_references(stage, {{name, image}});
     }
-    return {name, installs, image, print_dockerfile(stages)};
+    return {name, installs, image, std::move(stages)};
   }
 
 private:
   Stages m_rest;
 };
+
+std::uint64_t unpacked_size(const std::string& stage, const Lock& lock) {
+  using namespace pin_set;
+  const auto sets = stage == "toolchain"  ? std::vector{pin_set::system, sysroot, build}
+                    : stage == "required" ? std::vector{image_system, image}
+                                          : std::vector{python, torch};
+  double size = 0;
+  for (const auto* name : sets) {
+    size += static_cast<double>(size_of(lock.set(name).pins)) * usual_growth;
+  }
+  return static_cast<std::uint64_t>(size);
+}
 
 Job as_job(const Stage& stage) {
   Job job{.image = stage.from};
@@ -72,8 +85,10 @@ Job as_job(const Stage& stage) {
 BuildParts split_build(const Recipe& recipe, const Lock& lock, bool image_mounts) {
   Splitter plan{plan_build(recipe, lock)};
   BuildParts parts;
-  const auto python = plan.share(plan.take({"python"}), "Python and its packages", python_layer_key(lock));
-  parts.shared = {python, plan.share(plan.take({"toolchain"}), "the build's tools")};
+  const auto python =
+      plan.share(plan.take({"python"}), "Python and its packages", conda_layer_key(lock, pin_set::python));
+  parts.shared = {python,
+                  plan.share(plan.take({"toolchain"}), "the build's tools", conda_layer_key(lock, pin_set::sysroot))};
   if (const auto required = plan.take({"compiler", "required"}); !required.empty()) {
     parts.shared.push_back(plan.share(required, "what the wheel requires"));
   }
@@ -88,8 +103,12 @@ BuildParts split_build(const Recipe& recipe, const Lock& lock, bool image_mounts
     parts.compile.image = parts.shared.back().image;
   }
 
-  Stages image{{"compile", "scratch", "", {step::Copy{.source = "out", .target = "/out"}}}};
-  parts.image_dockerfile = print_dockerfile(image += plan.rest());
+  for (auto& shared : parts.shared) {
+    shared.size = unpacked_size(shared.name, lock);
+  }
+
+  parts.image = {{"compile", "scratch", "", {step::Copy{.source = "out", .target = "/out"}}}};
+  parts.image += plan.rest();
   return parts;
 }
 

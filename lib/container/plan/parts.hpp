@@ -12,15 +12,16 @@ struct SharedStage {
   std::string name;
   std::string installs;  // in words
   std::string image;
-  std::string dockerfile;
+  Stages stages;
+  std::uint64_t size = 0;  // of the packages that it installs, unpacked; an estimate
 };
 
 // The plan as `cuimg build` runs it: in parts, so that an engine need not hash the inputs of one part to learn that it
 // has it already.
 struct BuildParts {
   std::vector<SharedStage> shared;
-  Job compile;                   // the paths of its copies are below the context
-  std::string image_dockerfile;  // it takes the compile's /out from the context's `out`
+  Job compile;   // the paths of its copies are below the context
+  Stages image;  // they take the compile's /out from the context's `out`
 };
 
 // Without `image_mounts`, the compile's image has a copy of what it would mount.

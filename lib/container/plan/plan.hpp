@@ -29,6 +29,7 @@ namespace step {
 struct Run {
   std::vector<Mount> mounts;
   std::vector<std::string> commands;  // for sh; each must succeed
+  std::vector<std::string> argv;      // in their place, for an image with no shell
 };
 
 struct Copy {
@@ -68,10 +69,13 @@ struct Command {
   bool is_entrypoint = false;
 };
 
+// Follows a step that writes much. It prints as nothing, and a backend may end a run of its engine there.
+struct Pause {};
+
 }  // namespace step
 
 using Step = std::variant<step::Run, step::Copy, step::Env, step::PrependPath, step::Label, step::Arg, step::User,
-                          step::Workdir, step::Command>;
+                          step::Workdir, step::Command, step::Pause>;
 using Steps = std::vector<Step>;
 
 struct Stage {

@@ -64,7 +64,7 @@ std::string print_step(const step::Run& run) {
   for (const auto& mount : run.mounts) {
     mounts += print_mount(mount) + continued;
   }
-  const auto commands = text::join(run.commands, "\n&& ");
+  const auto commands = run.argv.empty() ? text::join(run.commands, "\n&& ") : nlohmann::json(run.argv).dump();
   return fmt::format("RUN {}{}\n", mounts, text::replace_all(commands, "\n", continued));
 }
 
@@ -83,6 +83,7 @@ std::string print_step(const step::Copy& copy) {
   return fmt::format("{} {}\n", start, nlohmann::json::array({source, copy.target}).dump());
 }
 
+std::string print_step(const step::Pause& /*pause*/) { return ""; }
 std::string print_step(const step::Env& env) { return print_settings("ENV", env.values); }
 std::string print_step(const step::Label& label) { return print_settings("LABEL", label.values); }
 std::string print_step(const step::PrependPath& path) { return fmt::format("ENV PATH=\"{}:$PATH\"\n", path.folder); }

@@ -6,7 +6,7 @@
 
 // The stages of a build. They read every input from a context with this layout:
 //   cuimg/  the builder, the launcher and plan.json     packages/SET/  the files of a set, and pins.txt
-//   source/  the patched source                         python.tar, uv/uv
+//   source/  the patched source                         python.tar, sysroot.tar, uv/uv
 // The other forms of a build are made from these stages, by changing where the inputs come from.
 namespace cuimg {
 
@@ -25,10 +25,11 @@ inline constexpr auto image = "image";
 // compiler and required, if the image needs more than Python and the wheel; then installed, check, checked and image.
 [[nodiscard]] Stages image_stages(const Recipe& recipe, const Lock& lock);
 
-// runtime and devel: an assembled base. `root` is the start of the first, which brings the distribution.
+// runtime and devel: an assembled base. `root` is the start of the first, which brings the distribution and the
+// toolkit's runtime libraries.
 [[nodiscard]] Stages base_stages(const Lock& lock, Stage root);
 
-// The same on the root.tar that cuimg makes.
+// The same on the tar files that cuimg makes.
 [[nodiscard]] Stages base_stages(const Lock& lock);
 
 // All stages but the base's, in order. A pure function of its arguments.

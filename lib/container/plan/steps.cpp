@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "container/plan/keys.hpp"
+#include "container/plan/layers.hpp"
 #include "container/plan/lists.hpp"
 #include "container/plan/unpinned.hpp"
 #include "foundation/text/text.hpp"
@@ -23,7 +24,17 @@ Mount optional_secret(const std::string& id, const std::string& target) {
   return {.kind = Mount::Kind::secret, .id = id, .target = target};
 }
 
+step::Run install_part(const Pins& wheels, const std::string& folder) {
+  std::vector<Mount> files;
+  for (const auto& wheel : wheels) {
+    files.push_back(bind_mount(folder + "/" + wheel.file_name(), "/run/wheels/" + wheel.file_name()));
+  }
+  return run_uv(files, "-", with_arguments("printf '%s\\n'", text::split(requirement_list(wheels), "\n")) + "\n| ");
+}
+
 }  // namespace
+
+Step add_tree(const std::string& tar) { return step::Copy{.source = tar, .target = "/", .unpack = true}; }
 
 Mount bind_mount(const std::string& source, const std::string& target, const std::string& from) {
   return {.from = from, .source = source, .target = target};
@@ -113,23 +124,28 @@ Steps install_wheels(const Recipe& recipe, const Lock& lock, const std::string& 
   if (pins.empty()) {
     return {};
   }
+  Steps steps;
+  for (const auto& layer : early_layers(pins)) {
+    steps += {install_part(layer, packages_folder(set_name)), step::Pause{}};
+  }
   std::string list = "/run/wheels/pins.txt";
   for (const auto& pin : pins) {
     if (pin.kind() == Pin::Kind::sdist) {  // uv builds it last, with the wheels installed
       list += " --no-build-isolation-package=" + text::shell_quote(pin.name);
     }
   }
-  return {run_uv(bind_mount(packages_folder(set_name), ""), list, name_pins(lock, set_name) + " ")};
+  return steps +=
+         {run_uv({bind_mount(packages_folder(set_name), "/run/wheels")}, list, name_pins(lock, set_name) + " ")};
 }
 
 // uv's installer metadata holds the time at which the wheel was copied.
-step::Run run_uv(Mount folder, const std::string& list, const std::string& variables) {
-  folder.target = "/run/wheels";
+step::Run run_uv(std::vector<Mount> wheels, const std::string& list, const std::string& variables) {
+  wheels.insert(wheels.begin(), bind_mount("uv", "/run/uv"));
   constexpr auto install =
       R"sh(PYTHONDONTWRITEBYTECODE=1 /run/uv/uv pip install --quiet --python "$(command -v python3)"
     --break-system-packages --no-config --no-cache --no-index --no-deps --no-installer-metadata --require-hashes
     --find-links /run/wheels -r )sh";
-  return {{bind_mount("uv", "/run/uv"), folder}, {variables + install + list, "rm -f /tmp/uv-*.lock"}};
+  return {wheels, {variables + install + list, "rm -f /tmp/uv-*.lock"}};
 }
 
 void extend(step::Run& run, const step::Run& more) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "container/plan/plan.hpp"
 #include "recipe/lock/lock.hpp"
 #include "recipe/recipe.hpp"
@@ -7,7 +9,13 @@
 // What several stages share.
 namespace cuimg {
 
+// The sets of conda packages that come as one tree each: SET.tar in the context, /opt/SET in a stage.
+inline constexpr std::array conda_trees{pin_set::python, pin_set::sysroot};
+[[nodiscard]] inline std::string conda_prefix(const std::string& set_name) { return "/opt/" + set_name; }
 inline constexpr auto python_prefix = "/opt/python";
+
+// Unpacks a tar file of the context into the root.
+[[nodiscard]] Step add_tree(const std::string& tar);
 
 // A folder of the context, or of the stage `from`.
 [[nodiscard]] Mount bind_mount(const std::string& source, const std::string& target, const std::string& from = {});
@@ -42,8 +50,8 @@ struct TorchIndex {
 [[nodiscard]] Steps install_system_packages(const Lock& lock, const std::string& set_name);
 [[nodiscard]] Steps install_wheels(const Recipe& recipe, const Lock& lock, const std::string& set_name);
 
-// Installs what the file `list` names, from the wheels in `folder`.
-[[nodiscard]] step::Run run_uv(Mount folder, const std::string& list, const std::string& variables = {});
+// Installs what the file `list` names, from what `wheels` mounts in /run/wheels.
+[[nodiscard]] step::Run run_uv(std::vector<Mount> wheels, const std::string& list, const std::string& variables = {});
 
 // Adds to a step, so that both are one layer.
 void extend(step::Run& run, const step::Run& more);

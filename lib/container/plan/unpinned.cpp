@@ -6,6 +6,7 @@
 #include "net/fetch/archive.hpp"
 #include "recipe/base/definition.hpp"
 #include "recipe/base/fitting.hpp"
+#include "recipe/base/sysroot.hpp"
 #include "recipe/projects.hpp"
 
 namespace cuimg {
@@ -50,6 +51,9 @@ Lock unpinned_lock(const Recipe& recipe) {
     lock.packages[pin_set::torch].wanted = {torch_requirement(recipe.torch, recipe.platform)};
   }
   lock.packages[pin_set::system].wanted = system_packages_of(recipe, lock.base.facts);
+  if (const auto wanted = sysroot_packages(recipe, lock.base.facts, !recipe.system_packages.empty()); !wanted.empty()) {
+    lock.packages[pin_set::sysroot].wanted = wanted;
+  }
   lock.packages[pin_set::image_system].wanted = recipe.runtime_packages;
   (lock.packages[pin_set::build].wanted = build_tools) += recipe.pip_packages;
   for (const auto& download : recipe.downloads) {

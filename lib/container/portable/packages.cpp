@@ -47,8 +47,10 @@ public:
     }
     fetch_system(pin_set::system, m_root, m_lock.base);
     fetch_system(image_system, m_lock.runtime ? runtime_image(m_lock) : m_root, m_lock.runtime.value_or(m_lock.base));
-    if (m_lock.brings_python()) {
-      add_python();
+    for (const auto* set_name : conda_trees) {
+      if (m_lock.packages.contains(set_name)) {
+        add_conda_tree(set_name);
+      }
     }
     for (const auto* set_name : {torch, sdists, build, image}) {
       if (!m_lock.set(set_name).pins.empty()) {
@@ -147,13 +149,14 @@ private:
     redirect(m_build, "uv", "tools", "/opt/uv");
   }
 
-  void add_python() {
-    auto steps = fetch_conda(pin_set::python, python_prefix);
+  void add_conda_tree(const std::string& set_name) {
+    const auto prefix = conda_prefix(set_name);
+    auto steps = fetch_conda(set_name, prefix);
     extend(std::get<step::Run>(steps.back()),
-           {.commands = {fmt::format("tools-python /run/builder assemble.python {0} {0}", python_prefix),
-                         "mkdir -p /inputs/root/opt", fmt::format("mv {} /inputs/root/opt", python_prefix)}});
-    add(pin_set::python, "tools", steps);
-    redirect(m_build, "python.tar", "fetch-python", "/inputs/root");
+           {.commands = {fmt::format("tools-python /run/builder assemble.{0} {1} {1}", set_name, prefix),
+                         "mkdir -p /inputs/root/opt", fmt::format("mv {} /inputs/root/opt", prefix)}});
+    add(set_name, "tools", steps);
+    redirect(m_build, set_name + ".tar", "fetch-" + set_name, "/inputs/root");
   }
 
   void add_base() {
@@ -173,9 +176,10 @@ private:
     for (auto& stage : m_build) {
       rename_references(stage, {{assembled_image(m_lock, "runtime"), "runtime"}, {base_image(m_lock), "devel"}});
     }
-    auto stages = base_stages(m_lock, {.from = m_root, .steps = install_system_packages(m_lock, base_system)});
+    Stage root{.from = m_root, .steps = install_system_packages(m_lock, base_system)};
+    root.steps.emplace_back(step::Copy{"fetch-toolkit", "/inputs/runtime", "/", true});
+    auto stages = base_stages(m_lock, root);
     m_build = stages += m_build;
-    redirect(m_build, "cuda-runtime.tar", "fetch-toolkit", "/inputs/runtime");
     redirect(m_build, "cuda-devel.tar", "fetch-toolkit", "/inputs/devel");
     fetch_system(base_system, m_root, m_lock.base);
     fetch_system(base_system_devel, m_root, m_lock.base);

@@ -31,6 +31,8 @@ Repository open_or_create(const fs::path& folder) {
       fs::rename(staged / "new", folder);
     }
   }
+  std::error_code of_another_user;
+  fs::last_write_time(folder, fs::file_time_type::clock::now(), of_another_user);  // marks it as used
   return Repository::open(folder);
 }
 

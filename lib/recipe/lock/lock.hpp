@@ -52,6 +52,7 @@ inline constexpr auto base_non_free = "base-non-free";
 inline constexpr auto system = "system";              // on the base
 inline constexpr auto image_system = "image-system";  // on the runtime
 inline constexpr auto python = "python";              // the interpreter
+inline constexpr auto sysroot = "sysroot";            // an older glibc to build for, and GCC's libraries that fit it
 inline constexpr auto torch = "torch";                // torch and what it needs, shared by the build and the image
 inline constexpr auto sdists = "sdists";  // an application's requirements with no wheel: the compile builds them
 inline constexpr auto build = "build";    // on torch, in the build only
@@ -88,6 +89,8 @@ struct Lock {
   [[nodiscard]] bool base_is_assembled() const { return base.digest.empty(); }
 
   [[nodiscard]] bool brings_python() const { return packages.contains(pin_set::python); }
+
+  [[nodiscard]] bool brings_sysroot() const { return packages.contains(pin_set::sysroot); }
 
   // Whether the final image has torch or Triton, which need a C compiler when they run.
   [[nodiscard]] bool compiles_at_first_use() const;

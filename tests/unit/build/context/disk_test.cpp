@@ -46,8 +46,8 @@ TEST_CASE("a disk holds what is kept, and the copies of one layer") {
   const DiskWork work{50, {10, 100, 20}};
   CHECK(peak_on_disk(work, {.downloads = true}, 2) == 50);
   CHECK(peak_on_disk(work, {.layers = true}, 1) == 210);
-  CHECK(peak_on_disk(work, {.spool = true}, 2) == 200);
-  CHECK(peak_on_disk(work, {true, true, true}, 1) == 360);
+  CHECK(peak_on_disk(work, {.spool = true}, 2) == 400);
+  CHECK(peak_on_disk(work, {true, true, true}, 1) == 460);
 }
 
 TEST_CASE("the store drops the downloads that were used longest ago") {
@@ -69,6 +69,20 @@ TEST_CASE("the store drops the downloads that were used longest ago") {
   CHECK(kept_with(4000, false) == "yyyyy");
   CHECK(kept_with(3999, false) == "yyyny");
   CHECK(kept_with(0, false) == "yynny");
+}
+
+TEST_CASE("git mirrors count towards the store's limit") {
+  const TempDir home;
+  Progress progress;
+  const auto old = home / "git" / (std::string(32, 'a') + ".git");
+  const auto used = home / "git" / (std::string(32, 'b') + ".git");
+  write_file(old / "objects/pack/one", std::string(1000, 'x'));
+  write_file(used / "objects/pack/one", std::string(1000, 'x'));
+  fs::last_write_time(old, fs::last_write_time(used) - std::chrono::days{2});
+  trim_store({home.path(), false, progress}, {}, 2000);
+  CHECK(fs::exists(old));
+  trim_store({home.path(), false, progress}, {}, 0);
+  CHECK(std::vector<fs::path>{fs::directory_iterator{home / "git"}, {}} == std::vector{used});
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 # debian12-cuda13.0, laid out and labelled as the nvidia/cuda images are.
 FROM scratch AS runtime
 ADD root.tar /
-ADD cuda-runtime.tar /
+ADD cuda-runtime-1.tar /
 ENV PATH="/usr/local/cuda/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin" \
     CUDA_VERSION="13.0.2" \
     NVIDIA_REQUIRE_CUDA="cuda>=13.0" \

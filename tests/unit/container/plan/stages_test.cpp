@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include "container/backend/dating.hpp"
 #include "container/plan/parts.hpp"
 #include "container/plan/printer.hpp"
 #include "support/sample_lock.hpp"
@@ -51,20 +52,42 @@ TEST_CASE("the Dockerfiles of an assembled base, and on it") {
   check_plan("assembled", context_dockerfile(planned, lock));
 }
 
+TEST_CASE("large wheels are installed in layers of their own, the largest first") {
+  auto lock = test::sample_lock();
+  lock.packages[pin_set::sysroot].pins = {test::pin("sysroot_linux-64", "2.28", ".conda")};
+  auto& wheels = lock.packages[pin_set::torch].pins = {};
+  for (const auto& [name, mebibytes] : {std::pair{"sympy", 6},
+                                        {"nvidia-nccl", 250},
+                                        {"torch", 900},
+                                        {"triton", 200},
+                                        {"nvidia-cudnn", 300},
+                                        {"nvidia-cufft", 220},
+                                        {"nvidia-cublas", 400}}) {
+    wheels.emplace_back(test::pin(name, "1", ".whl")).size = static_cast<std::uint64_t>(mebibytes) << 20;
+  }
+  check_plan("large-torch", print_dockerfile({python_stage(planned, lock), compile_stages(planned, lock).front()}));
+}
+
+TEST_CASE("for BuildKit, the steps of the image date their own files") {
+  check_plan("dated",
+             print_dockerfile(with_dated_files(split_build(planned, test::sample_lock(), false).image, "image")));
+}
+
 TEST_CASE("the compile is a job on the toolchain's image, with the plan's environment") {
   const auto parts = split_build(planned, test::sample_lock(), true);
   CHECK(parts.compile.image == parts.shared.at(1).image);
   CHECK(parts.compile.image_mounts == Settings{{parts.shared.at(0).image, "/opt/python"}});
   CHECK(parts.compile.environment.back() == Settings::value_type{"FLAGS", planned.env.at("FLAGS")});
   CHECK(parts.compile.command == "/opt/python/bin/python3 -B /cuimg/builder compile.main");
-  CHECK_THAT(parts.image_dockerfile, !Contains("compile.main") && Contains("from=" + parts.compile.image));
+  CHECK_THAT(print_dockerfile(parts.image), !Contains("compile.main") && Contains("from=" + parts.compile.image));
 }
 
 TEST_CASE("an engine that mounts no image gets a copy of Python") {
   const auto parts = split_build(planned, test::sample_lock(), false);
   CHECK(parts.compile.image_mounts.empty());
   CHECK(parts.compile.image == parts.shared.back().image);
-  CHECK_THAT(parts.shared.back().dockerfile, Contains("COPY --from=" + parts.shared.front().image + " /opt/python"));
+  CHECK_THAT(print_dockerfile(parts.shared.back().stages),
+             Contains("COPY --from=" + parts.shared.front().image + " /opt/python"));
 }
 
 TEST_CASE("a shared stage is made again when its own pins move, and for nothing else") {

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "recipe/lock/lock.hpp"
+
+// While Buildah and Podman make a layer they have it on disk four times, so large packages are spread over several.
+namespace cuimg {
+
+inline constexpr double usual_growth = 1.6;  // of torch's and NVIDIA's wheels, once they are unpacked
+
+// The wheels that are installed before the rest of their set, a layer at a time. The largest come first, while the
+// disk is emptiest.
+[[nodiscard]] std::vector<Pins> early_layers(Pins wheels);
+
+// The tar files that hold the runtime libraries of the lock's assembled base.
+[[nodiscard]] std::vector<std::string> toolkit_layers(const Lock& lock);
+
+[[nodiscard]] std::uint64_t size_of(const Pins& pins);
+
+}  // namespace cuimg
