@@ -28,7 +28,8 @@ extern "C" const char* answer(int two) {
   out << std::pow(two, 0.5 * two * two) << ' ' << std::vector<long>(two).size() << ' ' << *std::make_shared<int>(two);
   struct stat status;
   out << ' ' << stat("/", &status) << ' ' << (dlsym(RTLD_DEFAULT, "malloc") != nullptr);
-  try { std::filesystem::file_size("/no/such"); } catch (const std::system_error& error) { out << ' ' << error.code().value(); }
+  try { std::filesystem::file_size("/no/such"); }
+  catch (const std::system_error& error) { out << ' ' << error.code().value(); }
   char digits[16];
   out << ' ' << std::string(digits, std::to_chars(digits, digits + 16, two / 8.0).ptr);
   std::mutex mutex;
@@ -126,7 +127,7 @@ def test_a_lock_with_no_sysroot_stays_until_it_is_updated(lab, tmp_path):
     lock = folder / "recipe.lock"
     assert lab.cuimg(folder, "lock", "recipe.yaml").code == 0
     with_sysroot = lock.read_text()
-    lock.write_text(re.sub(r"(?m)^  sysroot:\n(    .*\n)+", "", with_sysroot))
+    lock.write_text(re.sub(r"(?m)^ +sysroot\b.*:.*\n(    .*\n)*", "", with_sysroot))
     assert glibc_of(lab.build(folder, "--no-image", "--locked").wheel) == 34
     assert lab.cuimg(folder, "lock", "recipe.yaml", "--update", "sysroot").code == 0
     assert lock.read_text() == with_sysroot
