@@ -1,6 +1,6 @@
 # The subjects, in the order in which they may use each other. docs/architecture.md says what each is for.
 cuimg_subject(foundation
-  LINKS fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto PkgConfig::xxhash re2 Threads::Threads yaml-cpp)
+  LINKS fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto re2 Threads::Threads yaml-cpp)
 cuimg_subject(launcher USES foundation LINKS PkgConfig::zstd)
 cuimg_subject(net USES foundation LINKS CURL::libcurl LibArchive::LibArchive)
 cuimg_subject(recipe USES foundation)

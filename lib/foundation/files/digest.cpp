@@ -1,6 +1,9 @@
 #include "foundation/files/digest.hpp"
 
 #include <fmt/core.h>
+// The launcher is static, and Fedora has no static xxHash, so its code is taken from the header.
+#define XXH_STATIC_LINKING_ONLY
+#define XXH_IMPLEMENTATION
 #include <xxhash.h>
 
 #include <algorithm>
