@@ -13,10 +13,10 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(elf REQUIRED IMPORTED_TARGET libelf)
 pkg_check_modules(git2 REQUIRED IMPORTED_TARGET libgit2)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(xxhash REQUIRED libxxhash)  # only its header is used
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
-# re2.pc carries a -std flag that would override ours.
-find_library(RE2_LIBRARY re2 REQUIRED)
+# re2.pc may carry a -std flag that would override ours. Newer ones add Abseil's libraries.
+pkg_check_modules(re2 REQUIRED re2)
 add_library(re2 INTERFACE)
-target_link_libraries(re2 INTERFACE ${RE2_LIBRARY})
+target_link_libraries(re2 INTERFACE ${re2_LINK_LIBRARIES})

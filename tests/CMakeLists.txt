@@ -1,7 +1,7 @@
 # tests/unit/SUBJECT becomes the program test_SUBJECT, which is linked to lib/SUBJECT alone.
-find_package(Catch2 2 QUIET)
-if(NOT Catch2_FOUND)  # as on Debian 13, which has version 3
-  message(WARNING "The unit tests need Catch2 2, so there is no target unit_tests")
+find_package(Catch2 QUIET)
+if(NOT Catch2_FOUND)
+  message(WARNING "The unit tests need Catch2, so there is no target unit_tests")
   return()
 endif()
 

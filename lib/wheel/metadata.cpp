@@ -29,7 +29,7 @@ std::optional<WheelName> parse_wheel_name(std::string_view file_name) {
   std::string abis;
   std::string platforms;
   if (file_name.size() > NAME_MAX ||
-      !RE2::FullMatch(file_name, pattern, &name.project, &name.version, &pythons, &abis, &platforms)) {
+      !RE2::FullMatch(std::string{file_name}, pattern, &name.project, &name.version, &pythons, &abis, &platforms)) {
     return std::nullopt;
   }
   name.pythons = text::split(text::lower(pythons), ".");

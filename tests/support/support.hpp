@@ -1,12 +1,12 @@
 #pragma once
 
-#include <catch2/catch.hpp>
 #include <functional>
 #include <optional>
 #include <string>
 
 #include "foundation/files/files.hpp"
 #include "foundation/report/error.hpp"
+#include "support/catch.hpp"
 
 namespace cuimg::test {
 

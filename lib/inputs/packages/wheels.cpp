@@ -270,7 +270,7 @@ std::vector<std::string> unstated_bounds(const std::string& torch, const std::ve
   std::vector<std::string> bounds;
   const auto version = parse_version(torch);
   for (const auto& row : YAML::Load(std::string{data::read("lib/inputs/packages/data/torch_bounds.yaml")})) {
-    const auto& package = row["package"].Scalar();
+    const auto package = row["package"].Scalar();
     if (version && version < parse_version(row["until"].Scalar()) &&
         !RE2::PartialMatch(text::join(requirements, "\n"), "(?im)^" + package + R"( *[=~>])")) {
       bounds.push_back("--constraint " + package + row["bound"].Scalar());

@@ -67,7 +67,8 @@ std::optional<LfsPointer> lfs_pointer(const Repository& repository, const std::s
                                       std::string_view content) {
   static const RE2 pattern{R"(version https://\S+/spec/v1\r?\noid sha256:([0-9a-f]{64})\r?\nsize (\d+)\s*)"};
   LfsPointer pointer{entry.path};
-  if (content.size() > largest_pointer || !RE2::FullMatch(content, pattern, &pointer.sha256, &pointer.size)) {
+  if (content.size() > largest_pointer ||
+      !RE2::FullMatch({content.data(), content.size()}, pattern, &pointer.sha256, &pointer.size)) {
     return std::nullopt;
   }
   git_attr_options options = GIT_ATTR_OPTIONS_INIT;

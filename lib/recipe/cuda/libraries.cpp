@@ -37,7 +37,7 @@ LibraryKind kind_of_library(std::string_view name) {
   static const RE2 parts{R"((.+?)([-.][0-9a-f]{8})?\.so(?:\.[\d.]+)?)"};  // tools that graft a library add a hash
   std::string stem;
   std::string hash;
-  if (!RE2::FullMatch(name, parts, &stem, &hash)) {
+  if (!RE2::FullMatch({name.data(), name.size()}, parts, &stem, &hash)) {
     return LibraryKind::other;
   }
   const auto fits = [&](const std::string& pattern) { return fnmatch(pattern.c_str(), stem.c_str(), 0) == 0; };

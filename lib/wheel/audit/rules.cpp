@@ -44,7 +44,7 @@ const AuditRules& audit_rules() {
 
 bool is_torch_symbol(std::string_view mangled) {
   static const RE2 pattern{text::join(document()["torch_symbols"].as<std::vector<std::string>>(), "|")};
-  return RE2::FullMatch(mangled, pattern);
+  return RE2::FullMatch({mangled.data(), mangled.size()}, pattern);
 }
 
 }  // namespace cuimg

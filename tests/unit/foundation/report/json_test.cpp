@@ -1,9 +1,9 @@
 #include "foundation/report/json.hpp"
 
-#include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
 #include "foundation/report/report.hpp"
+#include "support/catch.hpp"
 
 namespace cuimg {
 

@@ -1,8 +1,7 @@
 #include "launcher/compile/cxx_standard.hpp"
 
-#include <catch2/catch.hpp>
-
 #include "foundation/text/text.hpp"
+#include "support/catch.hpp"
 
 namespace cuimg {
 

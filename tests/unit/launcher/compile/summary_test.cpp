@@ -1,7 +1,7 @@
 #include "launcher/compile/summary.hpp"
 
-#include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
+#include "support/catch.hpp"
 
 namespace cuimg {
 

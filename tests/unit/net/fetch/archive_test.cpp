@@ -119,7 +119,7 @@ TEST_CASE_METHOD(ArchiveFixture, "an archive past a limit is refused before anyt
 TEST_CASE_METHOD(ArchiveFixture, "a cut or damaged archive, or a web page, is refused") {
   const auto whole = read_file(make(GENERATE("a.tar.gz", "a.zip"), {{"a", "some content"}, {"b", "more content"}}));
   auto damaged = whole;
-  damaged[whole.starts_with("PK") ? 66 : 40] ^= 0x55;
+  damaged.at(whole.starts_with("PK") ? whole.find("PK\7\10") - 8 : 40) ^= 0x55;  // in the data of the first entry
   for (const auto& bytes :
        {whole.substr(0, whole.size() / 2), damaged, std::string{"<html>Log in</html>"}, std::string{}}) {
     write_file(scratch / "bad", bytes);

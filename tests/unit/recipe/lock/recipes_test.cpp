@@ -1,8 +1,8 @@
-#include <catch2/catch.hpp>
 
 #include "recipe/base/definition.hpp"
 #include "recipe/lock/format.hpp"
 #include "recipe/recipe.hpp"
+#include "support/catch.hpp"
 
 namespace cuimg {
 
