@@ -21,9 +21,26 @@ constexpr std::size_t overlap = 1024;
 constexpr std::size_t shortest_prefixed_line = 7;
 
 using namespace std::string_view_literals;
-constexpr std::array wide_marks{std::pair{"\xFF\xFE\0\0"sv, "UTF-32"}, std::pair{"\0\0\xFE\xFF"sv, "UTF-32"},
-                                std::pair{"\xFF\xFE"sv, "UTF-16"}, std::pair{"\xFE\xFF"sv, "UTF-16"}};
-const auto no_converter = reinterpret_cast<iconv_t>(-1);
+constexpr std::array wide_marks{"\xFF\xFE\0\0"sv, "\0\0\xFE\xFF"sv, "\xFF\xFE"sv, "\xFE\xFF"sv};
+
+// Takes one unit, of the mark's size and byte order, from the front of `bytes`.
+char32_t take_unit(std::string_view& bytes, std::string_view mark) {
+  char32_t unit = 0;
+  for (std::size_t i = 0; i < mark.size(); ++i) {
+    unit = unit << 8 | static_cast<unsigned char>(bytes[mark.front() == '\xFF' ? mark.size() - 1 - i : i]);
+  }
+  bytes.remove_prefix(mark.size());
+  return unit;
+}
+
+void append_utf8(std::string& text, char32_t point) {
+  constexpr std::array<char32_t, 4> leads{0, 0xC0, 0xE0, 0xF0};
+  int rest = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
+  text += static_cast<char>(leads[rest] | point >> (6 * rest));
+  while (rest-- > 0) {
+    text += static_cast<char>(0x80 | (point >> (6 * rest) & 0x3F));
+  }
+}
 
 // Removes terminal control sequences in place, and returns the size of what is left.
 std::size_t strip_colours(char* begin, std::size_t size) {
@@ -111,30 +128,38 @@ bool LogReader::advance() {
   return true;
 }
 
-// PowerShell redirects to UTF-16. iconv takes the byte order from the mark.
+// PowerShell redirects to UTF-16. iconv would load a module for it, which the static program cannot do.
 std::string LogReader::to_utf8(std::string bytes) {
   if (!std::exchange(m_begun, true)) {
-    for (const auto& [mark, encoding] : wide_marks) {
-      if (const auto converter = !m_wide && bytes.starts_with(mark) ? iconv_open("UTF-8", encoding) : no_converter;
-          converter != no_converter) {
-        m_wide.reset(converter);
-      }
-    }
-    bytes = text::without_bom(std::move(bytes));
+    const auto* mark = std::ranges::find_if(wide_marks, [&](auto known) { return bytes.starts_with(known); });
+    m_wide_mark = mark == wide_marks.end() ? ""sv : *mark;
+    bytes = m_wide_mark.empty() ? text::without_bom(std::move(bytes)) : bytes.substr(m_wide_mark.size());
   }
-  if (!m_wide) {
+  if (m_wide_mark.empty()) {
     return bytes;
   }
   bytes.insert(0, m_cut_character);
-  std::string text(2 * bytes.size(), '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  auto unread = bytes.size();
-  auto room = text.size();
-  const bool invalid = iconv(m_wide.get(), &in, &unread, &out, &room) == std::size_t(-1) && errno == EILSEQ;
-  m_binary |= invalid;
-  m_cut_character.assign(in, invalid ? 0 : unread);
-  return text.erase(text.size() - room);
+  std::string text;
+  std::string_view unread{bytes};
+  for (auto rest = unread; rest.size() >= m_wide_mark.size(); unread = rest) {
+    auto point = take_unit(rest, m_wide_mark);
+    if (m_wide_mark.size() == 2 && point >> 10 == 0xD800 >> 10) {  // the first of a pair
+      if (rest.size() < 2) {
+        break;
+      }
+      if (const auto low = take_unit(rest, m_wide_mark); low >> 10 == 0xDC00 >> 10) {
+        point = 0x10000 + ((point & 0x3FF) << 10 | (low & 0x3FF));
+      }
+    }
+    if (point > 0x10FFFF || (point >= 0xD800 && point <= 0xDFFF)) {
+      m_binary = true;
+      unread = {};
+      break;
+    }
+    append_utf8(text, point);
+  }
+  m_cut_character = unread;
+  return text;
 }
 
 void LogReader::keep_overlap() {

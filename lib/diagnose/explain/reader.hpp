@@ -1,7 +1,5 @@
 #pragma once
 
-#include <iconv.h>
-
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
@@ -49,7 +47,7 @@ private:
   std::filesystem::path m_path;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> m_file;
   std::unique_ptr<re2::RE2> m_prefix;
-  std::unique_ptr<void, int (*)(iconv_t)> m_wide{nullptr, iconv_close};  // for a log in UTF-16 or UTF-32
+  std::string_view m_wide_mark;  // the byte order mark of a log in UTF-16 or UTF-32
   std::string m_cut_character;
   bool m_begun = false;
   std::string m_unread;  // the start of a line whose end has not been read yet
