@@ -1,6 +1,7 @@
 #include "net/fetch/http.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <mutex>
@@ -56,6 +57,21 @@ int attempts_for(CURLcode code) {
   }
 }
 
+// The system's bundle is looked for here, as the static program's libcurl was built on another system.
+std::string default_ca_file() {
+  if (auto named = ca_file_from_environment(); !named.empty()) {
+    return named;
+  }
+  for (const char* bundle : {"/etc/ssl/certs/ca-certificates.crt",                 // Debian, Ubuntu, Alpine, Arch
+                             "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",  // RHEL, Fedora
+                             "/etc/ssl/ca-bundle.pem"}) {                          // SUSE
+    if (access(bundle, R_OK) == 0) {
+      return bundle;
+    }
+  }
+  return {};
+}
+
 class StringSink : public HttpSink {
 public:
   void begin(std::uint64_t, std::uint64_t) override { text.clear(); }
@@ -98,7 +114,7 @@ std::string HttpReply::header(const std::string& name) const {
 Http::Http(bool offline)
     : m_connections{std::make_shared<Connections>()},
       m_offline{offline},
-      m_ca_file{ca_file_from_environment()},
+      m_ca_file{default_ca_file()},
       m_sleep{sleep_unless_interrupted} {}
 
 HttpReply Http::send(const HttpRequest& request) const {
