@@ -83,7 +83,7 @@ public:
     }
     m_report.results.stack = {m_lock.base.facts.cuda, m_lock.python_minor(), m_lock.torch_version()};
     trim_store(m_host.store, m_lock, store_limit());
-    const bool may_recall = m_options.compile.read_cache && !m_options.sharing.shard;
+    const bool may_recall = m_options.compile.read_cache && m_options.compile.shortcuts && !m_options.sharing.shard;
     const auto products = may_recall ? m_last.recall(m_host.options.engine, m_options.make_image) : std::nullopt;
     m_output.write("Dockerfile", text::without_credentials(context_dockerfile(m_recipe, m_lock)));
     const auto make = [&] { products ? answer_from(*products) : build_anew(); };

@@ -21,6 +21,7 @@ public:
     arguments.option("-o,--output DIR", m_output, "The folder for the wheel, log and report");
     arguments.flag("--locked", m_lock_options.frozen, "Refuse a missing or stale lock");
     arguments.flag("--no-cache", m_no_cache, "Recompile everything; the results are still cached");
+    arguments.flag("--no-shortcuts", m_no_shortcuts, "Give the compilers every file whole; it is slower");
     arguments.flag("--no-image", m_no_image, "Build the wheel, and no image");
     arguments.flag("--oci-archive", m_oci_archive, "Also write the image to image.oci.tar, as for Apptainer");
     m_sharing.declare(arguments);
@@ -32,7 +33,7 @@ public:
       throw bad_usage("--oci-archive needs an image, and --no-image and --shard make none", "leave one of them out");
     }
     m_recipe.host.output = m_output;
-    const BuildOptions build{.compile = {.read_cache = !m_no_cache},
+    const BuildOptions build{.compile = {.read_cache = !m_no_cache, .shortcuts = !m_no_shortcuts},
                              .make_image = !m_no_image,
                              .oci_archive = m_oci_archive,
                              .sharing = m_sharing.value()};
@@ -45,6 +46,7 @@ private:
   LockOptions m_lock_options;
   SharingFlags m_sharing;
   bool m_no_cache = false;
+  bool m_no_shortcuts = false;
   bool m_no_image = false;
   bool m_oci_archive = false;
 };

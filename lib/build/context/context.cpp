@@ -2,6 +2,7 @@
 
 #include "build/context/cache_limit.hpp"
 #include "container/assemble/conda_layer.hpp"
+#include "container/plan/layers.hpp"
 #include "container/plan/lists.hpp"
 #include "container/plan/programs.hpp"
 #include "container/plan/steps.hpp"
@@ -14,9 +15,16 @@
 namespace cuimg {
 namespace {
 
-void write_set(const Pins& pins, const std::string& name, const fs::path& context, Store& store) {
+void write_set(const Lock& lock, const std::string& name, const fs::path& context, Store& store) {
+  const auto& pins = lock.set(name).pins;
   fs::remove_all(context / packages_folder(name));
-  link_pins(pins, context / packages_folder(name), store);
+  fs::remove_all(context / early_folder(name));
+  auto rest = pins;
+  for (const auto& layer : early_layers(lock, name)) {
+    link_pins(layer, context / early_folder(name), store);
+    rest = without(rest, layer);
+  }
+  link_pins(rest, context / packages_folder(name), store);
   const bool wheels = !pins.empty() && pins.front().is_python_package();
   write_file(context / list_file(name), wheels ? requirement_list(pins) : package_list(pins));
 }
@@ -39,13 +47,13 @@ void write_compile_context(const Recipe& recipe, const Lock& lock, const SourceT
   write_file(context / "cuimg/sbom.cdx.json", sbom(recipe, lock));
   const auto& sdists = lock.set(pin_set::sdists).pins;
   fetch_pins(sdists, store, [&](const Pins& missing, Store&) { return locate_wheels(missing, lock, store); });
-  write_set(sdists, pin_set::sdists, context, store);
+  write_set(lock, pin_set::sdists, context, store);
 }
 
 void write_packages(const Lock& lock, const fs::path& context, Store& store) {
   using namespace pin_set;
   for (const auto* name : {pin_set::system, image_system, torch, build, image}) {
-    write_set(lock.set(name).pins, name, context, store);
+    write_set(lock, name, context, store);
   }
   for (const std::string name : conda_trees) {
     fs::remove(context / (name + ".tar"));

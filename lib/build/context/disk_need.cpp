@@ -48,7 +48,7 @@ std::vector<std::uint64_t> layer_sizes(const Lock& lock, const std::string& set_
     std::vector sizes(count, size_of(rest) / count);
     return sizes;
   }
-  auto layers = set_name == torch || set_name == image ? early_layers(rest) : std::vector<Pins>{};
+  auto layers = early_layers(lock, set_name);
   for (const auto& layer : layers) {
     rest = without(rest, layer);
   }

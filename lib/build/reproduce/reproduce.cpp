@@ -139,9 +139,9 @@ void reproduce(const Recipe& recipe, const HostOptions& options, const fs::path&
   if (!first) {
     return;
   }
-  progress.stage("Building again, with no cache");
+  progress.stage("Building again, with no cache and no shortcuts");
   const VariedEnvironment varied;
-  const BuildOptions uncached{.compile = {.jobs = vary(recipe.jobs), .read_cache = false}};
+  const BuildOptions uncached{.compile = {.jobs = vary(recipe.jobs), .read_cache = false, .shortcuts = false}};
   if (const auto second = build_once(recipe, host, {.frozen = true}, uncached, folders / "second", report)) {
     compare(*first, *second, host.backend.engine(), report);
   }

@@ -41,8 +41,8 @@ bool Backend::has(const std::string& image) {
   return m_images.contains(image) || (found.has_image(image) && m_images.insert(image).second);
 }
 
-// Buildah and Podman keep a second copy of each layer until their run ends. So the last stage is built as a chain of
-// images, which lose their names when it is complete.
+// Until its run ends, an engine keeps a second copy of each layer or of all its inputs. So the last stage is built as a
+// chain of images, which lose their names when it is complete.
 EngineOutcome Backend::build_in_parts(Image image) {
   auto& [name, from, comment, steps, platform] = image.stages.back();
   const auto is_pause = [](const Step& step) { return std::holds_alternative<step::Pause>(step); };
@@ -75,7 +75,7 @@ EngineOutcome Backend::ensure(const Image& image) {
     pull_image(engine(), image.name);
     return {.succeeded = true};
   }
-  auto outcome = engine().is_docker() ? build_image(engine(), image) : build_in_parts(image);
+  auto outcome = build_in_parts(image);
   if (!outcome.succeeded) {
     try_again();
   }

@@ -81,6 +81,12 @@ Engine::Arguments build_arguments(const Engine& engine, const Image& image, cons
   return arguments += {"--file", work / "Dockerfile", context_to_send(engine, image, work)};
 }
 
+// With the containerd store, --iidfile may give the config's digest, by which Docker does not find the image.
+std::string id_in_docker(const Engine& engine, const std::string& name) {
+  return run_checked(engine.command({"image", "inspect", "--format={{.Id}}", name}), "engine-failed",
+                     "run `cuimg doctor`");
+}
+
 EngineOutcome build_once(const Engine& engine, const Image& image) {
   const TempDir work{engine.scratch()};
   auto stages = image.stages;
@@ -101,7 +107,7 @@ EngineOutcome build_once(const Engine& engine, const Image& image) {
   auto outcome = follow(invocation, [&](std::string_view line) { return containers.take(line); });
   containers.release();
   if (outcome.succeeded && !image.name.empty()) {
-    const std::string id{text::trim(read_file(work / "id"))};
+    const std::string id{text::trim(engine.is_docker() ? id_in_docker(engine, image.name) : read_file(work / "id"))};
     outcome.image_id = "sha256:" + id.substr(id.find(':') + 1);
   }
   return outcome;

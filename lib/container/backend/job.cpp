@@ -1,6 +1,7 @@
 #include "container/backend/job.hpp"
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 #include <unistd.h>
 
 #include <random>
@@ -46,6 +47,9 @@ public:
   JobOutcome run_with_podman() {
     write_job_folder("");
     auto arguments = with_flags("run", volumes());
+    for (const auto& [image, folder] : m_job.image_mounts) {
+      arguments.push_back(fmt::format("--mount=type=image,source={0},subpath={1},target={1}", image, folder));
+    }
     // A signal ends the client, and removing the container ends the command: as process 1 it would ignore the signal.
     arguments.insert(arguments.end(), {"--rm", "--sig-proxy=false", "--pids-limit=0", proxy()});
     auto outcome = start(with_image(arguments));
@@ -60,6 +64,10 @@ public:
       if (m_job.network && env_var(proxy)) {
         arguments.insert(arguments.end(), {"--env", proxy});
       }
+    }
+    for (const auto& [image, folder] : m_job.image_mounts) {
+      arguments.push_back(
+          fmt::format("--mount=type=image,source={},image-subpath={},target={}", image, folder.substr(1), folder));
     }
     std::optional<CacheCarrier> carrier;
     if (m_job.cache_limit > 0) {
@@ -161,6 +169,15 @@ private:
 };
 
 }  // namespace
+
+bool mounts_images(const Engine& engine) {
+  if (engine.name() != "podman") {
+    return engine.is_buildah() || engine.daemon().release >= 28;
+  }
+  std::pair<int, int> release;
+  RE2::PartialMatch(run(engine.command({"--version"})).out, R"((\d+)\.(\d+))", &release.first, &release.second);
+  return release >= std::pair{5, 1};
+}
 
 JobOutcome run_job(const Engine& engine, const Job& job) {
   Container container{engine, job};

@@ -24,8 +24,8 @@ struct Job {
   std::optional<int> attached;  // when set, the command has this process's terminal, and this as its standard output
 };
 
-// Only Buildah can give a job `image_mounts`.
-[[nodiscard]] inline bool mounts_images(const Engine& engine) { return engine.is_buildah(); }
+// Whether it can give a job `image_mounts`.
+[[nodiscard]] bool mounts_images(const Engine& engine);
 
 struct JobOutcome {
   int status = 0;  // an attached command's own; else 0 or 1

@@ -19,7 +19,8 @@ std::uint64_t size_of(const Pins& pins) {
   return size;
 }
 
-std::vector<Pins> early_layers(Pins wheels) {
+std::vector<Pins> early_layers(const Lock& lock, const std::string& set_name) {
+  auto wheels = set_name == pin_set::torch || set_name == pin_set::image ? lock.set(set_name).pins : Pins{};
   std::erase_if(wheels, [](const Pin& pin) { return pin.kind() != Pin::Kind::wheel; });
   std::ranges::stable_sort(wheels, std::greater{}, &Pin::size);
   std::vector<Pins> layers;

@@ -6,6 +6,8 @@ namespace cuimg {
 
 std::string packages_folder(const std::string& set_name) { return "packages/" + set_name; }
 
+std::string early_folder(const std::string& set_name) { return packages_folder(set_name) + "-large"; }
+
 std::string list_file(const std::string& set_name) { return packages_folder(set_name) + "/pins.txt"; }
 
 std::string package_list(const Pins& pins) {

@@ -9,6 +9,7 @@
 namespace cuimg {
 
 [[nodiscard]] std::string packages_folder(const std::string& set_name);
+[[nodiscard]] std::string early_folder(const std::string& set_name);  // of the wheels of its early layers
 [[nodiscard]] std::string list_file(const std::string& set_name);
 
 // For `sha256sum --check`.

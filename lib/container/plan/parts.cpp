@@ -36,7 +36,8 @@ public:
   // The last of the stages becomes an image. `inputs` names what it reads and its text does not tell.
   SharedStage share(Stages stages, const std::string& installs, const std::string& inputs = {}) {
     const auto name = stages.back().name;
-    const auto image = fmt::format("localhost/cuimg/stage:{}-{:.16}", name, sha256(print_dockerfile(stages) + inputs));
+    // Docker 28 cannot mount an image with a longer name.
+    const auto image = fmt::format("localhost/cuimg/stage:{}-{:.12}", name, sha256(print_dockerfile(stages) + inputs));
     // No image may get two names, since Buildah writes the newer into the history of what is built on it.
     stages.back().steps.emplace_back(step::Label{{{"cuimg.stage", image}}});
     for (auto& stage : m_rest) {

@@ -30,6 +30,7 @@ Json launcher_settings(const Recipe& recipe, const CompileOptions& options) {
           {"memory", options.jobs.memory},
           {"outer_limit", options.outer_limit},
           {"read_cache", options.read_cache},
+          {"shortcuts", options.shortcuts},
           {"cache_limit", options.cache_limit},
           {"shard", options.shard},
           {"shard_count", options.shard_count}};

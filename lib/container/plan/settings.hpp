@@ -16,6 +16,7 @@ struct CompileOptions {
   std::uint64_t outer_limit = 0;  // on memory, as in Budget
   std::uint64_t cache_limit = 0;
   bool read_cache = true;
+  bool shortcuts = true;
   bool limit_log = false;  // as BuildKit needs
   std::uint64_t shard = 0;
   std::uint64_t shard_count = 0;

@@ -6,6 +6,7 @@
 
 // The stages of a build. They read every input from a context with this layout:
 //   cuimg/  the builder, the launcher and plan.json     packages/SET/  the files of a set, and pins.txt
+//                                                       packages/SET-large/  those with layers of their own
 //   source/  the patched source                         python.tar, sysroot.tar, uv/uv
 // The other forms of a build are made from these stages, by changing where the inputs come from.
 namespace cuimg {

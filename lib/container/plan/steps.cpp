@@ -125,8 +125,8 @@ Steps install_wheels(const Recipe& recipe, const Lock& lock, const std::string& 
     return {};
   }
   Steps steps;
-  for (const auto& layer : early_layers(pins)) {
-    steps += {install_part(layer, packages_folder(set_name)), step::Pause{}};
+  for (const auto& layer : early_layers(lock, set_name)) {
+    steps += {install_part(layer, early_folder(set_name)), step::Pause{}};
   }
   std::string list = "/run/wheels/pins.txt";
   for (const auto& pin : pins) {

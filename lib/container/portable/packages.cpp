@@ -55,7 +55,9 @@ public:
     for (const auto* set_name : {torch, sdists, build, image}) {
       if (!m_lock.set(set_name).pins.empty()) {
         add(set_name, "tools", fetch_wheels(set_name, "/inputs"));
-        redirect(m_build, packages_folder(set_name), "fetch-" + std::string{set_name}, "/inputs");
+        for (const auto& folder : {packages_folder(set_name), early_folder(set_name)}) {
+          redirect(m_build, folder, "fetch-" + std::string{set_name}, "/inputs");
+        }
       }
     }
     m_result.stages += m_build;

@@ -1,5 +1,6 @@
 #include "diagnose/explain/reader.hpp"
 
+#include <endian.h>
 #include <re2/re2.h>
 
 #include <algorithm>
@@ -8,6 +9,8 @@
 #include <charconv>
 #include <cstring>
 #include <limits>
+#include <locale>
+#include <optional>
 #include <utility>
 
 #include "foundation/report/error.hpp"
@@ -23,23 +26,24 @@ constexpr std::size_t shortest_prefixed_line = 7;
 using namespace std::string_view_literals;
 constexpr std::array wide_marks{"\xFF\xFE\0\0"sv, "\0\0\xFE\xFF"sv, "\xFF\xFE"sv, "\xFE\xFF"sv};
 
-// Takes one unit, of the mark's size and byte order, from the front of `bytes`.
-char32_t take_unit(std::string_view& bytes, std::string_view mark) {
-  char32_t unit = 0;
-  for (std::size_t i = 0; i < mark.size(); ++i) {
-    unit = unit << 8 | static_cast<unsigned char>(bytes[mark.front() == '\xFF' ? mark.size() - 1 - i : i]);
+// Takes the whole characters from `bytes`, as UTF-8. Absent if they are no text. iconv would load a module for this,
+// which the static program cannot do.
+template <class Unit>
+std::optional<std::string> take_wide_text(std::string& bytes, bool is_big_endian) {
+  std::vector<Unit> units(bytes.size() / sizeof(Unit));
+  std::copy_n(bytes.data(), units.size() * sizeof(Unit), reinterpret_cast<char*>(units.data()));
+  if (is_big_endian) {
+    std::ranges::transform(units, units.begin(), [](Unit unit) { return be32toh(unit) >> (32 - 8 * sizeof(Unit)); });
   }
-  bytes.remove_prefix(mark.size());
-  return unit;
-}
-
-void append_utf8(std::string& text, char32_t point) {
-  constexpr std::array<char32_t, 4> leads{0, 0xC0, 0xE0, 0xF0};
-  int rest = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-  text += static_cast<char>(leads[rest] | point >> (6 * rest));
-  while (rest-- > 0) {
-    text += static_cast<char>(0x80 | (point >> (6 * rest) & 0x3F));
-  }
+  std::u8string text(2 * bytes.size(), 0);
+  std::mbstate_t state{};
+  const Unit* unread = nullptr;
+  char8_t* end = nullptr;
+  const auto& codec = std::use_facet<std::codecvt<Unit, char8_t, std::mbstate_t>>(std::locale::classic());
+  const auto result =
+      codec.out(state, units.data(), units.data() + units.size(), unread, text.data(), text.data() + text.size(), end);
+  bytes.erase(0, result == codec.error ? bytes.size() : (unread - units.data()) * sizeof(Unit));
+  return result == codec.error ? std::nullopt : std::optional{std::string{text.data(), end}};
 }
 
 // Removes terminal control sequences in place, and returns the size of what is left.
@@ -128,7 +132,7 @@ bool LogReader::advance() {
   return true;
 }
 
-// PowerShell redirects to UTF-16. iconv would load a module for it, which the static program cannot do.
+// PowerShell redirects to UTF-16.
 std::string LogReader::to_utf8(std::string bytes) {
   if (!std::exchange(m_begun, true)) {
     const auto* mark = std::ranges::find_if(wide_marks, [&](auto known) { return bytes.starts_with(known); });
@@ -138,28 +142,10 @@ std::string LogReader::to_utf8(std::string bytes) {
   if (m_wide_mark.empty()) {
     return bytes;
   }
-  bytes.insert(0, m_cut_character);
-  std::string text;
-  std::string_view unread{bytes};
-  for (auto rest = unread; rest.size() >= m_wide_mark.size(); unread = rest) {
-    auto point = take_unit(rest, m_wide_mark);
-    if (m_wide_mark.size() == 2 && point >> 10 == 0xD800 >> 10) {  // the first of a pair
-      if (rest.size() < 2) {
-        break;
-      }
-      if (const auto low = take_unit(rest, m_wide_mark); low >> 10 == 0xDC00 >> 10) {
-        point = 0x10000 + ((point & 0x3FF) << 10 | (low & 0x3FF));
-      }
-    }
-    if (point > 0x10FFFF || (point >= 0xD800 && point <= 0xDFFF)) {
-      m_binary = true;
-      unread = {};
-      break;
-    }
-    append_utf8(text, point);
-  }
-  m_cut_character = unread;
-  return text;
+  const auto take = m_wide_mark.size() == 2 ? take_wide_text<char16_t> : take_wide_text<char32_t>;
+  const auto text = take(m_cut_character.append(bytes), m_wide_mark.back() == '\xFF');
+  m_binary |= !text;
+  return text.value_or("");
 }
 
 void LogReader::keep_overlap() {

@@ -52,7 +52,8 @@ void members(result::Wheel& value, auto visit) {
 }
 
 void members(result::Compile& value, auto visit) {
-  MEMBERS(files, passed_through, retries, seconds, peak_memory, slowest, largest, critical_path, missed);
+  MEMBERS(files, passed_through, retries, seconds, peak_memory, slowest, largest, critical_path, missed, shortened,
+          doubted, seconds_of);
 }
 
 void members(result::GpuRun& value, auto visit) {

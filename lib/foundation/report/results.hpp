@@ -80,6 +80,9 @@ struct Compile {
   std::vector<File> largest;
   std::vector<Step> critical_path;
   std::map<std::string, Strings> missed;  // files by the reason
+  std::size_t shortened = 0;
+  std::map<std::string, Strings> doubted;                           // files by the reason
+  std::map<std::string, std::map<std::string, double>> seconds_of;  // by file and tool
 };
 
 // What a smoke bundle's result.json holds besides the verdict.

@@ -18,6 +18,8 @@ constexpr std::array heeded_variables{
 
 fs::path manifest_file() { return Session::scratch() / "manifest"; }
 
+fs::path note_file() { return Session::scratch() / "note"; }
+
 std::string result_key(const std::string& call_key) {
   return Digest{}.add("call", call_key).add_file("manifest", manifest_file()).hex();
 }
@@ -69,6 +71,16 @@ void CompileCache::keep(const std::string& key, const std::vector<fs::path>& fil
     m_store->keep(key, files);
     m_session.events().used(key);
   }
+}
+
+std::optional<std::string> CompileCache::recall_note(const Digest& key) const {
+  const bool found = m_session.config().read_cache && restore(key.hex(), {note_file()});
+  return found ? std::optional{read_file(note_file())} : std::nullopt;
+}
+
+void CompileCache::keep_note(const Digest& key, const std::string& note) const {
+  write_file(note_file(), note);
+  keep(key.hex(), {note_file()});
 }
 
 int CompileCache::run_step(const CompileJob& job, const Digest& key, std::vector<fs::path> outputs,

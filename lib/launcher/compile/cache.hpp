@@ -39,6 +39,10 @@ public:
   CompileResult run_call(Digest& key, const std::optional<SearchPath>& search, std::vector<fs::path> outputs,
                          const std::function<int(Includes&)>& work);
 
+  // A line of text that the cache holds for later builds.
+  [[nodiscard]] std::optional<std::string> recall_note(const Digest& key) const;
+  void keep_note(const Digest& key, const std::string& note) const;
+
   // When the call began. A file that is written later may not be what the compiler saw.
   [[nodiscard]] std::uint64_t began() const { return m_began; }
 

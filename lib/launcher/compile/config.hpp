@@ -17,6 +17,7 @@ struct LauncherConfig {
   fs::path state;
   fs::path cache;  // empty for none
   bool read_cache = true;
+  bool shortcuts = true;
   std::uint64_t cache_limit = 0;  // bytes
   std::uint64_t shard = 0;        // from 1; see shard.hpp
   std::uint64_t shard_count = 0;  // 0 for a whole build

@@ -69,6 +69,10 @@ void EventLog::replaced(const std::string& what, const std::string& file, const 
   append(m_path, {{"event", "replaced"}, {"what", what}, {"file", file}, {"words", words}});
 }
 
+void EventLog::shortcut(const std::string& file, const std::string& doubt) {
+  append(m_path, {{"event", "shortcut"}, {"file", file}, {"doubt", doubt}});
+}
+
 void EventLog::used(const std::string& key) { append(m_path, {{"event", "used"}, {"key", key}}); }
 
 void EventLog::left(const std::string& output) { append(m_path, {{"event", "left"}, {"output", output}}); }

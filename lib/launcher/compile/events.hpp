@@ -27,6 +27,9 @@ public:
   // Digests of what the call wrote.
   void made(const std::string& file, const std::set<std::string>& outputs, const std::set<std::string>& fatbins);
 
+  // The file was compiled from a shortened text, unless there is a `doubt`.
+  void shortcut(const std::string& file, const std::string& doubt);
+
   void replaced(const std::string& what, const std::string& file, const std::vector<std::string>& words);
   void used(const std::string& key);  // of an entry of the cache that the call read or wrote
   void left(const std::string& output);

@@ -7,6 +7,7 @@
 #include "foundation/process/process.hpp"
 #include "launcher/compile/host_compile.hpp"
 #include "launcher/nvcc/dependencies.hpp"
+#include "launcher/shorten/shortcut.hpp"
 
 namespace cuimg {
 namespace {
@@ -43,7 +44,7 @@ public:
     const auto search =
         m_cache.is_on() && !m_call.links() && m_call.inputs().size() == 1 ? describe(key) : std::nullopt;
     return m_cache.run_call(key, search, results(), [&](Includes& includes) {
-      const int status = run_steps();
+      const int status = m_session.config().shortcuts && shorten::Shortcut::fits(m_plan) ? try_shortcut() : run_steps();
       for (const auto& step : m_plan.steps) {
         if (search && status == 0 && step.kind == Kind::preprocess) {
           m_includes.read(step.outputs.front(), Session::scratch());
@@ -74,6 +75,7 @@ private:
 
   // The preprocessor runs differ in their macros only, and the host compile seeks in no folder that they do not.
   std::optional<SearchPath> describe(Digest& key) {
+    key.add("shortcuts", m_session.config().shortcuts ? "on" : "off");
     key.add("warnings", m_plan.warnings).add("seed", std::to_string(m_seed));
     key.add("-MT", m_call.values({"-MT"})).add("-MP", m_call.values({"-MP"})).add("-MMD", m_call.values({"-MMD"}));
     for (const auto& step : m_plan.steps) {
@@ -85,6 +87,36 @@ private:
     const auto& first = m_plan.steps.front();
     const HostCall preprocessor{{first.argv.begin() + 1, first.argv.end()}};
     return preprocessor.odd_option() ? std::nullopt : HostCompile{m_session, m_cache, tool_call(first)}.describe(key);
+  }
+
+  // A file that once needed the plain steps, and passed them, goes straight to them.
+  int try_shortcut() {
+    auto doubted = CompileCache::new_key("doubted shortcut");
+    doubted.add("folder", fs::current_path().native());
+    std::ranges::for_each(m_plan.steps, [&](const Step& step) { doubted.add("argument", step.argv); });
+    auto reason = m_cache.recall_note(doubted);
+    if (!reason) {
+      try {
+        m_shortcut.emplace();
+        const int status = run_steps();
+        if (status == 0 && m_shortcut->is_taken()) {
+          m_session.events().shortcut(m_session.subject(), "");
+        }
+        return status;
+      } catch (const shorten::Doubt& doubt) {
+        reason = doubt.what();
+      }
+      m_shortcut.reset();
+      m_includes = {};
+      fs::remove(Session::transcript().front());
+      m_session.scheduler().resume();
+    }
+    const int status = run_steps();
+    if (status == 0) {
+      m_session.events().shortcut(m_session.subject(), *reason);
+      m_cache.keep_note(doubted, *reason);
+    }
+    return status;
   }
 
   // The first failure cancels all other steps. Messages keep nvcc's order, and end with that failure's.
@@ -128,8 +160,17 @@ private:
   }
 
   int run_step(std::size_t index) {
-    const auto& step = m_plan.steps[index];
-    std::ranges::for_each(step.after, [&](auto earlier) { wait_for(earlier); });
+    std::ranges::for_each(m_plan.steps[index].after, [&](auto earlier) { wait_for(earlier); });
+    if (!m_shortcut) {
+      return run_ready(index, m_plan.steps[index]);
+    }
+    const auto step = m_shortcut->prepare(m_plan.steps[index]);
+    const int status = run_ready(index, step);
+    m_shortcut->confirm(step, m_jobs[index], status);
+    return status;
+  }
+
+  int run_ready(std::size_t index, const Step& step) {
     switch (step.kind) {
       case Kind::preprocess:
         return m_session.scheduler().run(job_for(index, step));
@@ -195,6 +236,7 @@ private:
   std::uint32_t m_seed;
   CompileCache m_cache;
   Includes m_includes;
+  std::optional<shorten::Shortcut> m_shortcut;
   std::vector<CompileJob> m_jobs;               // by step: the one whose messages count
   std::vector<std::shared_future<int>> m_ends;  // by step: its exit status
 };
@@ -204,6 +246,10 @@ private:
 CompileResult run_plan(Session& session, const nvcc::Call& call, const nvcc::Plan& plan, std::uint32_t seed) {
   for (const auto& [name, value] : plan.environment) {
     setenv(name.c_str(), value.c_str(), 1);
+  }
+  // cudafe++ spends a quarter of its time on page faults.
+  if (session.config().shortcuts) {
+    setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", 0);
   }
   return PlanRun{session, call, plan, seed}.run();
 }

@@ -63,12 +63,25 @@ std::vector<result::Compile::Step> critical_path(Events steps) {
   return path;
 }
 
-std::map<std::string, result::Strings> miss_reasons(const Events& misses) {
-  std::map<std::string, result::Strings> reasons;
-  for (const auto& file : misses) {
-    reasons[file.value("miss", "")].push_back(file.value("file", ""));
+std::map<std::string, result::Strings> files_by(const Events& events, const char* key) {
+  std::map<std::string, result::Strings> files;
+  for (const auto& event : events) {
+    files[event.value(key, "")].push_back(event.value("file", ""));
   }
-  return reasons;
+  return files;
+}
+
+// The runs of a tool for all archs count together.
+std::map<std::string, std::map<std::string, double>> seconds_by_file(const Events& steps) {
+  std::map<std::string, std::map<std::string, std::int64_t>> sums;
+  std::map<std::string, std::map<std::string, double>> files;
+  for (const auto& step : steps) {
+    const auto file = step.value("file", "");
+    const auto name = step.value("step", "");
+    const auto tool = name.substr(0, name.find(' '));
+    files[file][tool] = seconds(sums[file][tool] += number(step, "time") - number(step, "begin"));
+  }
+  return files;
 }
 
 // The distinct values of a field that is a string or a list of them.
@@ -140,6 +153,8 @@ CompileSummary summarize_compile(const std::string& events_text) {
   const auto& steps = events["step"];
   const auto misses = where(files, "cached", false);
   const auto retries = retries_in(steps, files);
+  auto doubted = files_by(events["shortcut"], "doubt");
+  doubted.erase("");
   std::int64_t peak = 0;
   std::int64_t busy = 0;
   for (const auto& step : steps) {
@@ -155,7 +170,10 @@ CompileSummary summarize_compile(const std::string& events_text) {
                       .slowest = top_files(misses, "busy"),
                       .largest = top_files(misses, "memory"),
                       .critical_path = critical_path(steps),
-                      .missed = miss_reasons(misses)},
+                      .missed = files_by(misses, "miss"),
+                      .shortened = where(events["shortcut"], "doubt", "").size(),
+                      .doubted = doubted,
+                      .seconds_of = seconds_by_file(steps)},
           .notes = notes_on(events["replaced"], retries)};
 }
 

@@ -58,6 +58,7 @@ public:
 
   // Stops all jobs, running or waiting.
   void cancel() { m_cancelled = true; }
+  void resume() { m_cancelled = false; }
 
 private:
   Attempt attempt(const CompileJob& job, std::uint64_t need);

@@ -5,7 +5,7 @@ USER 0
 ADD python.tar /
 ENV PATH="/opt/python/bin:$PATH"
 RUN --mount=type=bind,source=uv,target=/run/uv \
-    --mount=type=bind,source=packages/torch/torch-1.whl,target=/run/wheels/torch-1.whl \
+    --mount=type=bind,source=packages/torch-large/torch-1.whl,target=/run/wheels/torch-1.whl \
     --mount=type=bind,source=cuimg/builder,target=/run/builder \
     printf '%s\n' 'torch==1 --hash=sha256:75c0898bdafbd34e16e98f46f81a6c2f366bde3af8c126930ae3a83f85f81593' \
     | PYTHONDONTWRITEBYTECODE=1 /run/uv/uv pip install --quiet --python "$(command -v python3)" \
@@ -14,7 +14,7 @@ RUN --mount=type=bind,source=uv,target=/run/uv \
     && rm -f /tmp/uv-*.lock \
     && SCRIPTS=DIGEST python3 -B /run/builder image.cuda_libraries
 RUN --mount=type=bind,source=uv,target=/run/uv \
-    --mount=type=bind,source=packages/torch/nvidia-cublas-1.whl,target=/run/wheels/nvidia-cublas-1.whl \
+    --mount=type=bind,source=packages/torch-large/nvidia-cublas-1.whl,target=/run/wheels/nvidia-cublas-1.whl \
     --mount=type=bind,source=cuimg/builder,target=/run/builder \
     printf '%s\n' \
         'nvidia-cublas==1 --hash=sha256:a32002802fba9cad66c8286fd3570c3d8a71e9203dba71638f09f27b116d09db' \
@@ -24,8 +24,8 @@ RUN --mount=type=bind,source=uv,target=/run/uv \
     && rm -f /tmp/uv-*.lock \
     && SCRIPTS=DIGEST python3 -B /run/builder image.cuda_libraries
 RUN --mount=type=bind,source=uv,target=/run/uv \
-    --mount=type=bind,source=packages/torch/nvidia-cudnn-1.whl,target=/run/wheels/nvidia-cudnn-1.whl \
-    --mount=type=bind,source=packages/torch/nvidia-nccl-1.whl,target=/run/wheels/nvidia-nccl-1.whl \
+    --mount=type=bind,source=packages/torch-large/nvidia-cudnn-1.whl,target=/run/wheels/nvidia-cudnn-1.whl \
+    --mount=type=bind,source=packages/torch-large/nvidia-nccl-1.whl,target=/run/wheels/nvidia-nccl-1.whl \
     --mount=type=bind,source=cuimg/builder,target=/run/builder \
     printf '%s\n' \
         'nvidia-cudnn==1 --hash=sha256:448ff6aae534a869c14f016f709e69159a2fbe49dcfa2f28bc7b1a229e1ed5cc' \

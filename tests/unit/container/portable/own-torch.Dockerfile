@@ -35,7 +35,7 @@ RUN printf '%s\n' \
         '  "image": {"copy":[],"workdir":"","env":{},"user":"","command":[]},' \
         '  "ignore": [],' \
         '  "log_limit": 500000,' \
-        '  "launcher": {"archs":[{"target":"80","cubin":true,"ptx":false},{"target":"90","cubin":true,"ptx":true}],"rewrite_archs":true,"cxx_standard":0,"jobs":0,"memory":0,"outer_limit":0,"read_cache":true,"cache_limit":0,"shard":0,"shard_count":0},' \
+        '  "launcher": {"archs":[{"target":"80","cubin":true,"ptx":false},{"target":"90","cubin":true,"ptx":true}],"rewrite_archs":true,"cxx_standard":0,"jobs":0,"memory":0,"outer_limit":0,"read_cache":true,"shortcuts":true,"cache_limit":0,"shard":0,"shard_count":0},' \
         '  "wheel": {"repair":true,"local_version":null,"pin_torch":null,"requires":[],"nightly":null},' \
         '  "check": {"imports":["ext"],"lenient":false,"compiles_at_first_use":true},' \
         '  "own_torch": true,' \

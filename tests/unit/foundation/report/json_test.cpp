@@ -40,12 +40,17 @@ TEST_CASE("a stored report is read and written again with no loss") {
       "smoke": {"gpu": "passed", "wheels": [{"name": "x.whl", "sha256": "ab"}], "card": "H100", "capability": "9.0",
                 "driver": "580", "steps": {"kernel": "passed", "load": "passed", "script": "none"},
                 "fatbins": 1, "kernels": 2, "skipped": 0, "problem": "", "imported": ["x"]}})",
+      R"({"findings": [], "compile": {"shortened": 1, "doubted": {"why": ["b.cu"]},
+                                      "seconds_of": {"a.cu": {"cicc": 1.5}}}})",
       R"({"matrix": ["c"], "findings": [], "cells": [{"name": "c", "keys": {}, "platform": "p", "status": "failed",
                                                       "id": "i", "reason": "r", "fix": ""}]})",
       R"({"findings": [], "cells": [{"folder": "dist/c", "smoke": {"gpu": "pending"}}]})",
       R"({"findings": [], "cells": [{"recipe": "r.yaml", "name": "r", "cell": "", "folder": "f", "platform": "p",
                                      "state": "planned", "date": "", "cause": ""}]})");
-  CHECK(nlohmann::json::parse(to_json(parse_report(stored).value())) == nlohmann::json::parse(stored));
+  const auto written = nlohmann::json::parse(to_json(parse_report(stored).value()));
+  auto with_stored = written;  // it may have gained keys
+  with_stored.merge_patch(nlohmann::json::parse(stored));
+  CHECK(with_stored == written);
 }
 
 TEST_CASE("a damaged report is refused, and an unknown key is not") {
