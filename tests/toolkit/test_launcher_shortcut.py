@@ -153,3 +153,9 @@ def test_an_error_is_that_of_the_plain_step(build: Build) -> None:
     build.config["shortcuts"] = False
     assert build.compile(*ARGUMENTS, fails=True) == said
     assert said.count('"nonsense" is undefined') == 1
+
+
+def test_the_dependency_file_names_the_header(build: Build) -> None:
+    write(build, "", "void use(int* out) { launch(out); }")
+    assert doubts_of_a_right_compile(build, "-MD", "-MF", "a.d") == [""]
+    assert b"site/torch/include/all.h" in build.take("a.d")

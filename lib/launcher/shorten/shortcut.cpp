@@ -19,7 +19,7 @@ constexpr std::string_view launch_of_nothing = "::cudaLaunchKernel(0, 0, 0, 0, 0
 constexpr std::string_view refusal =
     R"(struct cuimg_any {}; static_assert(sizeof(cuimg_any) == 0, "cuimg_no_kernel");)";
 
-bool is_device_pass(const Step& step) { return step.tool() == "cicc"; }
+bool is_device_pass(const Step& step) { return step.kind == Step::Kind::front_end && step.tool() == "cicc"; }
 
 bool is_host_pass(const Step& step) {
   return step.kind == Step::Kind::host_compile &&
