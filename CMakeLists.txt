@@ -28,6 +28,7 @@ include(cmake/Targets.cmake)
 add_subdirectory(lib)
 add_subdirectory(cmd/launcher)
 add_subdirectory(cmd/cuimg)
+add_subdirectory(cmd/static)
 
 include(cmake/Install.cmake)
 

@@ -19,9 +19,11 @@ std::vector<std::unique_ptr<Command>> all_commands() {
 ]])
 
 cuimg_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
-add_executable(cuimg ${sources} ${CMAKE_CURRENT_BINARY_DIR}/all_commands.cpp)
-target_include_directories(cuimg PRIVATE .)
-target_link_libraries(cuimg PRIVATE cuimg_release CLI11::CLI11)
+add_library(cuimg_commands OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/all_commands.cpp)  # cmd/static links it too
+target_include_directories(cuimg_commands PRIVATE .)
+target_link_libraries(cuimg_commands PUBLIC cuimg_release PRIVATE CLI11::CLI11)
+add_executable(cuimg)
+target_link_libraries(cuimg PRIVATE cuimg_commands)
 target_link_options(cuimg PRIVATE -Wl,--as-needed)
 
 # The program describes itself, for cmake/Install.cmake. The folders are those in which man and the shells look.

@@ -1,5 +1,6 @@
-"""A Debian 12 with nothing but apt, which knows this host's mirrors and certificates and has no checkout of cuimg."""
+"""A Debian with nothing but apt, which knows this host's mirrors and certificates and has no checkout of cuimg."""
 
+import filecmp
 import os
 import re
 import shutil
@@ -31,14 +32,26 @@ class Debian:
     def __init__(self, root):
         self.root = root
 
-    def bootstrap(self):
-        unpack("bookworm", self.root, "--variant=apt", "--include=mount", "--dpkgopt=force-unsafe-io")
+    def bootstrap(self, suite="bookworm"):
+        unpack(suite, self.root, "--variant=apt", "--include=mount,passwd", "--dpkgopt=force-unsafe-io")
+        no_daemons = self.root / "usr/sbin/policy-rc.d"  # they would share the host's network
+        no_daemons.write_text("#!/bin/sh\nexit 101\n")
+        no_daemons.chmod(0o755)
         for setting in filter(lambda path: Path("/", path).exists(), HOST_SETTINGS):
             subprocess.run(["cp", "--recursive", "--dereference", "--parents", setting, self.root], cwd="/", check=True)
 
     def take(self, file):
         """Its path inside."""
         return "/" + str(Path(shutil.copy(file, self.root / "opt")).relative_to(self.root))
+
+    def take_checkout(self, checkout, user):
+        """As ~/cuimg. Files that are there already keep their times, so a lab that is kept compiles only changes."""
+        for name in output_of("git", "-C", checkout, "ls-files", "-z").split("\0")[:-1]:
+            copy = self.root / "home" / user / "cuimg" / name
+            if not copy.exists() or not filecmp.cmp(checkout / name, copy, shallow=False):
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(checkout / name, copy)
+        self.run(f"chown --recursive {user}: ~{user}/cuimg")
 
     def attempt(self, script, user="root", prefix=(), **variables):
         inherited = {name: value for name, value in os.environ.items() if re.fullmatch(HOST_VARIABLES, name)}

@@ -1,12 +1,13 @@
 """Images with the awkward facts of those that users name as `base`, made from the built-in bases.
 
-Each has the name, variables and labels of its model, and Debian 12's files below them.
+Each has the name, variables and labels of its model, and Debian's files below them.
 """
 
 import hashlib
 import re
 import subprocess
 
+from debian import unpack
 from lab import EXAMPLE
 
 CUDA_BEHIND_ALTERNATIVES = """
@@ -21,6 +22,11 @@ chmod +x /opt/nvidia/nvidia_entrypoint.sh
 HELD_NCCL = """
 echo "deb [trusted=yes] $SITE/apt ./" >/etc/apt/sources.list.d/cuda.list
 for name in $HELD; do dpkg --install /site/apt/${name}_2.25.deb && apt-mark hold $name; done
+"""
+GCC_AS_DEFAULT = """
+apt-get update -qq && apt-get install -qq --yes --no-install-recommends g++-$GCC make >/dev/null
+for name in gcc cc; do ln -s gcc-$GCC /usr/bin/$name; done
+for name in g++ c++; do ln -s g++-$GCC /usr/bin/$name; done
 """
 DNF_AND_OLD_GCC = """
 rpmbuild --quiet -bb --define '_rpmdir /site/dnf' /site/toolset.spec && createrepo_c --quiet /site/dnf
@@ -52,8 +58,9 @@ SYSTEM_PYTHON = """
 mv /opt/python/lib/python3.11/site-packages/* /usr/local/lib/python3.11/dist-packages
 rm -r /opt/python /usr/local/lib/python3.11/dist-packages/saxpy*
 test -e /usr/lib/python3.11/EXTERNALLY-MANAGED
-mkdir /etc/pip && echo 'setuptools==0.1' >/etc/pip/constraint.txt
 """
+CONSTRAINT = "\nmkdir /etc/pip && echo 'setuptools==0.1' >/etc/pip/constraint.txt"
+IN_CONDA = "mv /opt/python /opt/conda && rm -r /opt/conda/lib/python3.11/site-packages/saxpy*"
 PATH = "/usr/local/cuda/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 
@@ -96,26 +103,41 @@ class LookAlikes:
         self.lab.run("buildah", "push", "--rm", "--quiet", "--tls-verify=false", "--compression-level=1", name)
         return name
 
-    def nvidia_cuda(self, base, cuda, distro):
+    def on_suite(self, suite, image):
+        """The image's toolkit on another Debian, which has no compiler."""
+        files = self.site / f"{suite}.tar"
+        if not files.exists():
+            unpack(suite, files, "--variant=apt", "--include=ca-certificates")
+        container = self.lab.run("buildah", "from", "scratch").strip()
+        self.lab.run("buildah", "add", "--quiet", container, files, "/")
+        self.lab.run("buildah", "copy", "--quiet", f"--from={image}", container, "/usr/local/cuda", "/usr/local/cuda")
+        return self.lab.run("buildah", "commit", "--quiet", "--rm", container).strip()
+
+    def nvidia_cuda(self, base, cuda, distro, suite=None, gcc=None):
         """No Python, a second apt source, held packages, an entry point, `compat`, and a runtime variant."""
         dockerfile = (self.example_on(base).folder / "dist/Dockerfile").read_text()
         images = {flavour: image for image, flavour in re.findall(r"FROM (localhost/\S+-(runtime|devel)) ", dockerfile)}
+        if suite:
+            images = {flavour: self.on_suite(suite, image) for flavour, image in images.items()}
         settings = [
             '--entrypoint=["/opt/nvidia/nvidia_entrypoint.sh"]',
             "--cmd=",
+            f"--env=CUDA_VERSION={cuda}",
             "--env=LD_LIBRARY_PATH=/usr/local/cuda/lib64",
             "--label=org.opencontainers.image.ref.name=ubuntu",
             f"--label=org.opencontainers.image.version={distro}",
         ]
         for flavour, held in (("runtime", "libnccl2"), ("devel", "libnccl2 libnccl-dev")):
+            compiler = GCC_AS_DEFAULT if gcc and flavour == "devel" else ""
             name = self.push(
                 images[flavour],
                 f"nvidia/cuda:{cuda}-{flavour}-ubuntu{distro}",
-                CUDA_BEHIND_ALTERNATIVES + ENTRY_POINT + HELD_NCCL,
+                compiler + CUDA_BEHIND_ALTERNATIVES + ENTRY_POINT + HELD_NCCL,
                 *settings,
                 squash=True,
                 RELEASE=cuda.rpartition(".")[0],
                 HELD=held,
+                GCC=gcc,
             )
         return name
 
@@ -124,9 +146,9 @@ class LookAlikes:
         unlabelled = [f"--label=org.opencontainers.image.{label}-" for label in ("ref.name", "version")]
         return self.push(model.report["image"]["name"], name, DNF_AND_OLD_GCC + script, *unlabelled, *settings)
 
-    def rocky(self, base, cuda):
-        """dnf with an old default gcc, a name that stands for Python 3.6, and neither xargs nor find."""
-        return self.with_dnf(base, f"nvidia/cuda:{cuda}-devel-rockylinux8")
+    def rocky(self, base, cuda, release):
+        """dnf with gcc 11 as the default, a name that stands for an old Python, and neither xargs nor find."""
+        return self.with_dnf(base, f"nvidia/cuda:{cuda}-devel-rockylinux{release}")
 
     def manylinux(self, base, cuda):
         """A toolset on PATH, its own /opt/python, and no headers of cuSPARSE and cuSOLVER."""
@@ -134,9 +156,12 @@ class LookAlikes:
         path = f"--env=PATH=/opt/rh/gcc-toolset-9/root/usr/bin:{PATH}"
         return self.with_dnf(base, name, MANYLINUX, path, "--env=CUDA_VERSION-")
 
-    def pytorch(self, base, cuda, torch):
-        """torch in a Python 3.11 that is externally managed, and PIP_CONSTRAINT as in NGC's images."""
+    def pytorch(self, base, cuda, torch, conda=False):
+        """torch in a Python 3.11 that is conda's or externally managed, and PIP_CONSTRAINT as in NGC's images."""
         model = self.example_on(base, runtime=base, python="3.11", torch=torch, packages={"runtime": ["python3-dev"]})
         name = f"pytorch/pytorch:{torch}-cuda{cuda.rpartition('.')[0]}-cudnn9-devel"
         settings = [f"--env=PYTORCH_VERSION={torch}", "--env=PIP_CONSTRAINT=/etc/pip/constraint.txt"]
-        return self.push(model.report["image"]["name"], name, SYSTEM_PYTHON, *settings)
+        if conda:
+            settings.append(f"--env=PATH=/opt/conda/bin:{PATH}")
+        script = (IN_CONDA if conda else SYSTEM_PYTHON) + CONSTRAINT
+        return self.push(model.report["image"]["name"], name, script, *settings)

@@ -14,12 +14,12 @@ from debian import unpack
 from lab import REPOSITORY, Lab
 
 PACKAGES = [
-    *["docker.io", "docker-cli", "docker-buildx"],
+    *["docker.io", "docker-cli", "docker-buildx", "rootlesskit"],
     *["podman", "buildah", "runc", "apptainer", "patchelf"],
 ]
 RELINKED = ["runc", "podman", "buildah", "conmon", "apptainer", "mksquashfs", "unsquashfs"]
 PROGRAMS = [
-    *["docker", "dockerd", "docker-init", "docker-proxy", "containerd", "containerd-shim-runc-v2"],
+    *["docker", "dockerd", "docker-init", "docker-proxy", "containerd", "containerd-shim-runc-v2", "rootlesskit"],
     *RELINKED,
 ]
 FOLDER = REPOSITORY / "build/modern-engines"
@@ -29,6 +29,14 @@ USER = "nobody"
 # The user has subordinate ids only in this mount namespace.
 AS_USER = f"""mount --bind "$0" /etc/subuid; mount --bind "$0" /etc/subgid
 exec setpriv --reuid={USER} --regid=nogroup --clear-groups "$@"
+"""
+# As udev leaves it on a user's machine, in this mount namespace only.
+OPEN_TUN = 'mount -t tmpfs none /dev/net; mknod --mode=666 /dev/net/tun c 10 200; exec "$@"'
+WITH_TUN = ["unshare", "--mount", "sh", "-ec", OPEN_TUN, "sh"]
+# RootlessKit has a loopback of its own, from which the sockets in the lab lead to the host's.
+IN_ROOTLESSKIT = """rm -rf /run/docker /run/containerd
+for socket in *.port; do socat "TCP-LISTEN:${socket%.port},bind=127.0.0.1,fork" "UNIX:$socket" & done
+exec "$@"
 """
 CONTAINERS_CONF = """[engine]
 runtime = "runc"
@@ -127,15 +135,29 @@ class ModernLab(Lab):
         super().close()
 
     @contextlib.contextmanager
+    def port_as_socket(self, port):
+        listen = f"UNIX-LISTEN:{port}.port,fork,user={USER}"
+        with subprocess.Popen(["socat", listen, f"TCP:127.0.0.1:{port}"], cwd=self.root) as forwarder:
+            try:
+                yield
+            finally:
+                forwarder.terminate()
+
+    @contextlib.contextmanager
     def dockerd(self, containerd_store=True):
-        """A daemon of root with its own data, which touches neither the host's bridges nor its firewall."""
+        """A daemon with its own data, which touches neither the host's bridges nor its firewall."""
         root = self.root
         (root / "daemon.json").write_text(json.dumps({"features": {"containerd-snapshotter": containerd_store}}))
         folders = [f"--{name}={root}/docker-{name}" for name in ("data-root", "exec-root", "pidfile")]
         apart = ["--bridge=none", "--iptables=false", "--ip6tables=false", "--ip-forward=false", "--ip-masq=false"]
         argv = ["dockerd", f"--config-file={root}/daemon.json", f"--host={self.env['DOCKER_HOST']}", *folders, *apart]
         # With a /run of its own, it cannot adopt a containerd of the host's.
-        argv = ["unshare", "--mount", "sh", "-ec", 'mount -t tmpfs none /run; exec "$@"', "sh", *argv]
+        if self.rootless:
+            kit = ["rootlesskit", f"--state-dir={root}/kit", "--copy-up=/etc", "--copy-up=/run", "--pidns"]
+            kit += ["--net=slirp4netns", "--disable-host-loopback"]
+            argv = [*WITH_TUN, *self.as_user, *kit, "sh", "-ec", IN_ROOTLESSKIT, "sh", *argv]
+        else:
+            argv = ["unshare", "--mount", "sh", "-ec", 'mount -t tmpfs none /run; exec "$@"', "sh", *argv]
         log = root / "dockerd.log"
         with log.open("w") as out, subprocess.Popen(argv, env=self.env, cwd=root, stdout=out, stderr=out) as daemon:
             try:

@@ -17,6 +17,10 @@ WITH_NO_CHECKOUT = ["unshare", "--mount", "sh", "-ec", 'mount -t tmpfs none "$0"
 USER = "stranger"
 
 
+def newest_package(pattern):
+    return max((REPOSITORY / "packages").glob(pattern), key=os.path.getmtime)
+
+
 def check_it_builds(lab, example, command, prefix, folder):
     """The example that was installed with it, to the same bytes as the checkout's."""
     lab.project(prefix / "share/cuimg/example", folder)
@@ -79,13 +83,14 @@ def test_pip_with_a_git_url(lab, example, clone, venv, tmp_path):
 
 
 @pytest.mark.long
-def test_the_wheel_with_pip_and_uvx(lab, example, clone, venv, tmp_path):
-    lab.run(clone / "cmd/package", "wheel")
-    wheel = shutil.move(*(clone / "packages").glob("cuimg-*-py3-none-manylinux*.whl"), tmp_path)
-    shutil.rmtree(clone)
+def test_the_wheel_with_pip_and_uvx(lab, example, venv, tmp_path):
+    lab.run(REPOSITORY / "cmd/package", "wheel")
+    wheel = shutil.copy(newest_package("cuimg-*-py3-none-manylinux_2_28_x86_64.whl"), tmp_path)
     lab.run(venv / "bin/pip", "install", wheel, "uv")
     assert lab.run(venv / "bin/cuimg", "--version") == printed("--version")
-    assert re.search(rf"libgit2\S* => {venv}/", lab.run("ldd", *venv.glob("lib/*/site-packages/cuimg.scripts/cuimg")))
+    assert (venv / "bin/cuimg").read_bytes() == newest_package("cuimg-*-linux-x86_64").read_bytes()
+    assert "==> libgit2 <==" in (venv / "share/doc/cuimg/notices.txt").read_text()
+    check_it_is_documented(lab, venv)
 
     uvx = [
         "env",
@@ -118,7 +123,7 @@ def debian(bare_lab):
     if not machine.root.exists():
         machine.bootstrap()
     bare_lab.run(REPOSITORY / "cmd/package", "deb")
-    package = machine.take(max((REPOSITORY / "packages").glob("cuimg_*.deb"), key=os.path.getmtime))
+    package = machine.take(newest_package("cuimg_*.deb"))
     machine.run(f"apt-get update; apt-get install --yes --reinstall --no-install-recommends {package}")
     machine.run(f"id {USER} || useradd --create-home {USER}")
     return machine
@@ -201,3 +206,38 @@ def test_a_user_with_no_subordinate_ids_is_told_so(debian):
     result = Result(debian.attempt("cuimg doctor --offline --json", user="lacking"), None)
     assert result.code == 3, result
     assert "usermod --add-subuids" in result.first["fix"]
+
+
+@pytest.fixture(scope="module")
+def on_debian13(bare_lab):
+    """Runs a script in a checkout on a bare Debian 13, as an ordinary user who may use sudo."""
+    machine = Debian(bare_lab.root / "debian13")
+    if not machine.root.exists():
+        machine.bootstrap("trixie")
+    machine.run(f"apt-get update; apt-get install --yes sudo; id {USER} || useradd --create-home {USER}")
+    (machine.root / "etc/sudoers.d" / USER).write_text(f"{USER} ALL=(ALL:ALL) NOPASSWD: ALL\n")
+    machine.take_checkout(REPOSITORY, USER)
+    return lambda script: machine.run(f"cd cuimg; {script}", user=USER)
+
+
+@pytest.mark.long
+def test_the_quickstart_on_debian13(on_debian13):
+    report = json.loads(on_debian13("cmd/quickstart >&2; cat dist/report.json"))
+    assert (report["engine"], report["smoke"]["imported"]) == ("buildah", ["saxpy"])
+    assert report["wheels"][0]["archs"] == ["8.0", "9.0+PTX"]
+
+
+@pytest.mark.long
+def test_the_packages_of_debian13(on_debian13):
+    on_debian13("rm -rf packages; cmd/package; sudo apt-get install --yes --reinstall ./packages/cuimg_*.deb")
+    on_debian13("python3 -m venv --clear ~/venv; ~/venv/bin/pip install packages/*-manylinux_2_28_x86_64.whl")
+    for program in ("/usr/bin/cuimg", "packages/cuimg-*-linux-x86_64", "~/venv/bin/cuimg"):
+        assert on_debian13(f"{program} --version") == printed("--version")
+        assert json.loads(on_debian13(f"{program} check recipes/example/recipe.yaml --json"))["findings"] == []
+
+
+@pytest.mark.long
+def test_the_tests_on_debian13(on_debian13):
+    """Their set-up, one real build, and the unit tests."""
+    assert "1 passed" in on_debian13("tests/run tests/e2e/test_build.py::test_the_example_fills_its_output_folder")
+    assert "100% tests passed" in on_debian13("ctest --test-dir build --output-on-failure")

@@ -1,4 +1,4 @@
-"""The example on the newest Docker, Podman and Buildah, the last two also rootless."""
+"""The example on the newest Docker, Podman and Buildah, as root and rootless."""
 
 import contextlib
 import hashlib
@@ -15,7 +15,7 @@ from modern_engines import ModernLab, in_apptainer
 pytestmark = pytest.mark.long
 
 # Assembling the base takes minutes, so all but one pull it.
-DOCKERS = ["docker-containerd", "docker-containerd-assembling", "docker-classic"]
+DOCKERS = ["docker-containerd", "docker-containerd-assembling", "docker-containerd-rootless", "docker-classic"]
 SETUPS = [*DOCKERS, "podman", "podman-rootless", "buildah", "buildah-rootless"]
 IMPORT = ["python", "-c", "import saxpy; print(saxpy.__name__)"]
 
@@ -56,6 +56,8 @@ def machine(request, lab, registry):
 
         login = ["login", "--username", registry["user"], "--password-stdin", registry["host"]]
         if setup in DOCKERS:
+            for port in (registry["port"], registry["token_port"]):
+                stack.enter_context(own.port_as_socket(port))
             stack.enter_context(own.dockerd(containerd_store="containerd" in setup))
             own.run("docker", *login, input=registry["password"])
         else:

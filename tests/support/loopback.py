@@ -41,18 +41,18 @@ def start(server: ThreadingHTTPServer) -> int:
 
 
 def make_certificate(folder: Path) -> tuple[Path, Path]:
-    """A self-signed certificate for 127.0.0.1, and its key."""
+    """A self-signed certificate for 127.0.0.1 and the names below cuimg.test, and its key."""
     certificate, key = folder / "certificate.pem", folder / "key.pem"
     request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "2", "-subj", "/CN=127.0.0.1"]
-    names = ["-addext", "subjectAltName=IP:127.0.0.1", "-out", str(certificate), "-keyout", str(key)]
-    subprocess.run([*request, *names], check=True, capture_output=True)
+    names = ["-addext", "subjectAltName=IP:127.0.0.1,DNS:*.cuimg.test"]
+    subprocess.run([*request, *names, "-out", certificate, "-keyout", key], check=True, capture_output=True)
     return certificate, key
 
 
-def announce_and_wait(port: int) -> None:
+def announce_and_wait(port: int, **more: int) -> None:
     """Prints one line of JSON, and ends on SIGTERM or when the parent process has."""
     parent = os.getppid()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    print(json.dumps({"port": port, "user": USER, "password": PASSWORD, "pid": os.getpid()}), flush=True)
+    print(json.dumps({"port": port, "user": USER, "password": PASSWORD, "pid": os.getpid(), **more}), flush=True)
     while os.getppid() == parent:
         time.sleep(0.2)

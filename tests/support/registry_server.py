@@ -74,7 +74,8 @@ def main() -> None:
     folder.mkdir(parents=True, exist_ok=True)
 
     certificate, key = make_certificate(folder)
-    realm = f"http://127.0.0.1:{start_token_server(certificate, key)}/token"
+    token_port = start_token_server(certificate, key)
+    realm = f"http://127.0.0.1:{token_port}/token"
     settings = {
         "version": "0.1",
         "storage": {"filesystem": {"rootdirectory": str(folder / "images")}},
@@ -87,7 +88,7 @@ def main() -> None:
         # An empty environment, since the registry takes every REGISTRY_* variable for a setting.
         registry = subprocess.Popen(["docker-registry", "serve", str(config)], stdout=stream, stderr=stream, env={})
     try:
-        announce_and_wait(wait_for_port(registry, log))
+        announce_and_wait(wait_for_port(registry, log), token_port=token_port)
     finally:
         registry.kill()
         registry.wait()

@@ -12,10 +12,10 @@ REPOSITORY = Path(__file__).resolve().parents[2]
 DEFAULT = "13.0"
 INSTALL_WITH_RATTLER = """
 import asyncio, os, sys, conda, rattler
-async def install(folder, specs):
+async def install(folder, name, specs):
     records = await rattler.solve([conda.channel()], specs, virtual_packages=rattler.VirtualPackage.detect())
-    await rattler.install(records, folder + "/cuda", folder + "/packages", show_progress=False)
-asyncio.run(install(sys.argv[1], sys.argv[2:]))
+    await rattler.install(records, folder + "/" + name, folder + "/packages", show_progress=False)
+asyncio.run(install(sys.argv[1], sys.argv[2], sys.argv[3:]))
 os._exit(0)
 """
 
@@ -31,11 +31,17 @@ def from_wheels(version: str, folder: Path) -> None:
     (folder / "cuda/lib64").symlink_to("lib")
 
 
-def from_conda(version: str, folder: Path) -> None:
+def conda_install(folder: Path, name: str, *specs: str) -> Path:
+    """Makes the environment `folder / name`."""
     resolvers = REPOSITORY / "lib/inputs/packages/data"
     pip_install(folder, "--no-deps", "-r", resolvers / "tools.txt")
-    argv = [sys.executable, "-B", "-c", INSTALL_WITH_RATTLER, folder, f"cuda-nvcc-impl={version}"]
+    argv = [sys.executable, "-B", "-c", INSTALL_WITH_RATTLER, folder, name, *specs]
     subprocess.run(argv, env={**os.environ, "PYTHONPATH": f"{folder}:{resolvers}"}, check=True)
+    return folder / name
+
+
+def from_conda(version: str, folder: Path) -> None:
+    conda_install(folder, "cuda", f"cuda-nvcc-impl={version}")
 
 
 def download_from_non_free(package: str, folder: Path) -> Path:
