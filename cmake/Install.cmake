@@ -24,5 +24,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # An engine and its runtime; pip, which installs the resolvers; what assembles a base; and git, for SSH and patches.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "buildah | podman | docker.io | docker-ce, runc | crun, ca-certificates, python3 (>= 3.10), python3-pip, mmdebstrap, git")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS uidmap)  # for a user other than root
+# For a user other than root, and for Debian 13's Buildah, which wants it even with no network.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "uidmap, netavark")
 include(CPack)

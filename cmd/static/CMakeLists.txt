@@ -1,6 +1,8 @@
 # The released program: the objects of `cuimg`, linked with every library's archive. `cmd/package file` builds it, after
 # cmd/static/libraries has made the two archives that it names by their paths.
-add_executable(cuimg-static EXCLUDE_FROM_ALL start.cpp toml.cpp ../launcher/static_fmt.cpp $<TARGET_OBJECTS:cuimg_commands>)
+add_executable(cuimg-static EXCLUDE_FROM_ALL start.cpp toml.cpp ../launcher/static_fmt.cpp time_format.cpp elf_trees.cpp
+                                             $<TARGET_OBJECTS:cuimg_commands>)
+set_source_files_properties(time_format.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_target_properties(cuimg-static PROPERTIES UNITY_BUILD OFF)
 add_dependencies(cuimg-static cuimg_release)
 

@@ -93,7 +93,8 @@ class Site:
                 shutil.copy(first, folder / "recipe.lock")
             run(self.tools.cuimg, "render", recipe, "--engine=buildah", "-o", folder / "context")
             run(*BUILDAH, *AS_CUIMG, "--target=python", "--tag", self.image("python", case), folder / "context")
-            remove(folder / "context/packages/torch")  # gigabytes, and now installed
+            for wheels in folder.glob("context/packages/torch*"):  # gigabytes, and now installed
+                remove(wheels)
             ready.touch()
         return folder / "context"
 

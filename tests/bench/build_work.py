@@ -33,10 +33,12 @@ class Case:
     new_commit: bool = True
     python: str = "3.12"
     more_archs: tuple[str, ...] = ()
+    only_archs: tuple[str, ...] = ()
 
 
 CASES = [
     Case("cold", "cold", ("cuimg", "pip", "ccache", "sccache"), warm=False),
+    Case("one-arch", "cold, for one arch", ("cuimg", "pip"), warm=False, only_archs=("9.0",)),
     Case("unchanged", "nothing changed", ("cuimg", "ccache"), new_commit=False),
     Case("commit", "new commit, no compiled file changed"),
     Case("device", "new commit, one kernel changed"),
@@ -63,7 +65,7 @@ class Project:
     needs_arch_flags: bool = False
 
     def archs_in(self, case: Case) -> list[str]:
-        return sorted([*self.archs, *case.more_archs], key=float)
+        return sorted(case.only_archs or [*self.archs, *case.more_archs], key=float)
 
 
 PROJECTS = [
@@ -108,6 +110,7 @@ PROJECTS = [
             "device": Edit("csrc/cuda/scatter_cuda.cu", "if (thread_idx < numel)", "if (thread_idx + 1 < numel)"),
             "host": Edit("csrc/cuda/scatter_cuda.cu", "sizes[dim] = 0;", "sizes[dim] = 1;"),
         },
-        cases=(*WITHOUT_LIMIT, "tight"),
+        cases=(*WITHOUT_LIMIT, "one-arch", "tight"),
+        archs=("7.5", "8.0", "8.6", "9.0", "12.0"),
     ),
 ]
