@@ -5,9 +5,10 @@ from launched import Build
 
 ARGUMENTS = ["-std=c++17", "-O2", "--extended-lambda", "--expt-relaxed-constexpr", "-Isite/torch/include", "-c", "a.cu"]
 HEADER = """
-template <class T> __global__ void fill(T* out) { *out = T(1); }
+#include <stdio.h>
+template <class T> __global__ void set_one(T* out) { *out = T(1); }
 template <class F> __global__ void call(F function, int* out) { *out = function(); }
-template <class T> void launch(T* out) { fill<<<1, 1>>>(out); }
+template <class T> void launch(T* out) { set_one<<<1, 1>>>(out); }
 inline int never_named() { return 1; }
 struct NeverNamed { int get() const { return never_named(); } };
 """
@@ -33,7 +34,7 @@ SHORTENED = {
         "void use(long* out) { Guard<long>{out}; }",
     ),
     "by a launch or a device lambda in a plain function": (
-        "inline void direct(int* out) { fill<<<1, 1>>>(out); }\n"
+        "inline void direct(int* out) { set_one<<<1, 1>>>(out); }\n"
         "inline void lambda(int* out) { call<<<1, 1>>>([] __device__() { return 7; }, out); }",
         "void use(int* out) { lambda(out); }",
     ),
@@ -53,6 +54,12 @@ SHORTENED = {
         "struct Sized { char bytes[5]; } static instance;",
         "__global__ void use(int* out) { *out = sizeof(instance); }\nint host() { return pointer(Two{}.a); }",
     ),
+    "the source's own templates and strings": (
+        "template <class T> __host__ __device__ T twice(T value) { return value + value; }\n"
+        "inline double plain() { return twice(1.0); }",
+        'template <class T> __global__ void own(T* out) { printf("own %d\\n", 1); *out = twice(*out); }\n'
+        "void use(float* a, double* b) { own<<<1, 1>>>(a); own<<<1, 1>>>(b); }",
+    ),
     "a specialisation that nothing names": (
         "template <class T> struct Trait { static constexpr int value = 1; };\n"
         "template <> struct Trait<int> { static constexpr int value = 2; };",
@@ -60,7 +67,25 @@ SHORTENED = {
     ),
 }
 MISSING = "a kernel was missing"
+MOVED = "the device code might be in another order"
 DOUBTED = {
+    "a plain function that is the first to use a kernel": (
+        "inline void plain(double* out) { launch(out); }",
+        "void use(float* a, double* b, int* c) { launch(a); launch(b); launch(c); }",
+        MOVED,
+    ),
+    "a plain function that is the first to use a device function": (
+        "template <class T> __host__ __device__ __noinline__ T twice(T value) { return value + value; }\n"
+        "inline double plain() { return twice(1.0); }",
+        "__global__ void use(float* a, double* b, int* c) { *a = twice(*a); *b = twice(*b); *c = twice(*c); }",
+        MOVED,
+    ),
+    "a plain function that is the first to use a string": (
+        'template <class T> __host__ __device__ void say(T) { printf("from the " "header\\n"); }\n'
+        "inline void plain() { say(1); }",
+        '__global__ void use() { printf("from the source"); say(1); }',
+        MOVED,
+    ),
     "through a plain function": (
         "inline void plain(double* out) { launch(out); }",
         "void use(double* out) { plain(out); }",
@@ -68,7 +93,7 @@ DOUBTED = {
     ),
     "by a function that nothing calls": ("inline void unused(char* out) { launch(out); }", "", MISSING),
     "by its address": (
-        "struct Table { const void* entry() { return (const void*)fill<unsigned>; } };",
+        "struct Table { const void* entry() { return (const void*)set_one<unsigned>; } };",
         "const void* use() { return Table{}.entry(); }",
         MISSING,
     ),

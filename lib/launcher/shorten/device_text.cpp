@@ -1,57 +1,11 @@
 #include "launcher/shorten/device_text.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 
-#include "launcher/shorten/outline.hpp"
-#include "launcher/shorten/tokens.hpp"
+#include "launcher/shorten/reach.hpp"
 
 namespace cuimg::shorten {
 namespace {
-
-// Finds the declarations that the rest of the text names, directly or through others.
-class Usage {
-public:
-  explicit Usage(const std::vector<Declaration>& declarations) {
-    for (const auto& declaration : declarations) {
-      const bool may_go = !declaration.name.empty() && is_torch_header(declaration.file);
-      (may_go ? m_unnamed[declaration.name] : m_waiting).push_back(&declaration);
-    }
-    while (!m_waiting.empty()) {
-      const auto& declaration = *m_waiting.back();
-      m_waiting.pop_back();
-      follow(declaration);
-    }
-  }
-
-  [[nodiscard]] bool needs(const Declaration& declaration) const {
-    return !is_torch_header(declaration.file) || !m_unnamed.contains(declaration.name);
-  }
-
-private:
-  void follow(const Declaration& declaration) {
-    const auto* begin = declaration.text.data();
-    if (is_torch_header(declaration.file)) {
-      for (const auto body : declaration.host_bodies) {
-        follow_names({begin, body.data()});
-        begin = body.data() + body.size();
-      }
-    }
-    follow_names({begin, declaration.text.data() + declaration.text.size()});
-  }
-
-  void follow_names(std::string_view code) {
-    Tokens tokens{code};
-    for (auto token = tokens.next(); !token.empty(); token = tokens.next()) {
-      if (const auto named = m_unnamed.extract(token)) {
-        m_waiting.insert(m_waiting.end(), named.mapped().begin(), named.mapped().end());
-      }
-    }
-  }
-
-  std::unordered_map<std::string_view, std::vector<const Declaration*>> m_unnamed;
-  std::vector<const Declaration*> m_waiting;
-};
 
 // Writes the text, but for the parts that it is told to leave out, in their order.
 class Cutter {
@@ -59,6 +13,7 @@ public:
   explicit Cutter(std::string_view text) : m_rest{text} {}
 
   void cut(std::string_view part, std::string_view filling) {
+    m_cuts.push_back(part);
     const auto before = static_cast<std::size_t>(part.data() - m_rest.data());
     m_result.append(m_rest.substr(0, before));
     m_rest.remove_prefix(before + part.size());
@@ -72,11 +27,14 @@ public:
     m_result.append(m_rest.starts_with('\n') ? 0 : width, ' ');
   }
 
+  [[nodiscard]] const std::vector<std::string_view>& cuts() const { return m_cuts; }
+
   std::string finish() && { return std::move(m_result.append(m_rest)); }
 
 private:
   std::string_view m_rest;
   std::string m_result;
+  std::vector<std::string_view> m_cuts;
 };
 
 }  // namespace
@@ -90,16 +48,22 @@ std::optional<DeviceText> without_host_code(std::string_view text) {
   }
   // It needs no return value, and no optimiser removes it.
   const auto empty_body = "{for(;;)asm volatile(\"" + std::string{emptied_mark} + "\");}";
-  const Usage usage{*declarations};
+  const auto is_torchs = [](const Declaration& declaration) { return is_torch_header(declaration.file); };
+  const auto may_go = [&](const Declaration& declaration) {
+    return !declaration.counts_unnamed && is_torchs(declaration);
+  };
+  const Reach reach{*declarations, may_go, is_torchs};
   Cutter cutter{text};
   for (const auto& declaration : *declarations) {
-    if (!usage.needs(declaration)) {
+    if (may_go(declaration) && reach.lacks(declaration.name)) {
       cutter.cut(declaration.text, "");
-    } else if (is_torch_header(declaration.file)) {
+    } else if (is_torchs(declaration)) {
       std::ranges::for_each(declaration.host_bodies, [&](auto body) { cutter.cut(body, empty_body); });
     }
   }
-  return DeviceText{std::move(cutter).finish(), std::ranges::any_of(*declarations, &Declaration::has_kernel_template)};
+  Order order{*declarations, cutter.cuts()};
+  return DeviceText{std::move(cutter).finish(), std::move(order),
+                    std::ranges::any_of(*declarations, &Declaration::has_kernel_template)};
 }
 
 }  // namespace cuimg::shorten

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "launcher/shorten/order.hpp"
+
 namespace cuimg::shorten {
 
 // What stands in each emptied body. If device code holds it, the body was not for the host alone.
@@ -13,6 +15,7 @@ inline constexpr std::string_view emptied_mark = "cuimg_emptied";
 
 struct DeviceText {
   std::string text;
+  Order order;
   bool has_kernel_template = false;
 };
 

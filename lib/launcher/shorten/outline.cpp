@@ -220,9 +220,9 @@ private:
       return;
     }
     const bool is_alias = head.is_alias && head.has_initialiser;
-    const bool is_followed = !head.is_odd && head.angles == 0 && m_tokens.pragmas() == m_pragmas;
-    if (is_followed && !m_has_device_code &&
-        (head.has_parameters || is_alias || (head.is_class && !head.has_initialiser))) {
+    m_declaration.counts_unnamed = m_has_device_code || m_tokens.pragmas() != m_pragmas;
+    const bool is_followed = !head.is_odd && head.angles == 0;
+    if (is_followed && (head.has_parameters || is_alias || (head.is_class && !head.has_initialiser))) {
       m_declaration.name = !head.qualifier.empty() ? head.qualifier : head.is_operator ? "" : head.name;
     }
     m_declaration.text = {m_declaration.text.data(), last.data() + last.size()};

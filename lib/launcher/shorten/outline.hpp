@@ -11,9 +11,10 @@ struct Declaration {
   std::string_view text;
   std::string_view file;
 
-  // Only code that spells this name can depend on it; a member has that of its class. Empty for what counts though
-  // nothing names it, such as an operator or device code, and for what may declare several names.
+  // Only code that spells this name can depend on it; a member has that of its class. Empty for an operator, and for
+  // what may declare several names.
   std::string_view name;
+  bool counts_unnamed = false;  // it holds device code or a pragma
 
   // The bodies in it, with their braces, that only a call at run time on the host can tell from any other: of functions
   // that are no templates, not constexpr and of no deduced type, and that hold no launch, device lambda or pragma.

@@ -50,7 +50,7 @@ bool Shortcut::fits(const nvcc::Plan& plan) {
 
 void Shortcut::shorten_input(Step& step) {
   auto& input = step.inputs.at(0);
-  if (const auto shortened = without_host_code(read_file(input))) {
+  if (auto shortened = without_host_code(read_file(input))) {
     const auto file = input + std::string{short_suffix};
     write_file(file, shortened->text);
     if (shortened->has_kernel_template) {
@@ -58,7 +58,7 @@ void Shortcut::shorten_input(Step& step) {
     }
     std::ranges::replace(step.argv, input, file);
     input = file;
-    m_is_taken = true;
+    m_orders.insert_or_assign(file, std::move(shortened->order));
   }
 }
 
@@ -76,7 +76,7 @@ Step Shortcut::prepare(Step step) {
   const std::lock_guard lock{m_mutex};
   if (is_device_pass(step)) {
     shorten_input(step);
-  } else if (is_host_pass(step) && m_is_taken) {
+  } else if (is_host_pass(step) && !m_orders.empty()) {
     require_stubs(step.inputs.back());
   }
   return step;
@@ -97,15 +97,26 @@ void Shortcut::confirm(const Step& step, const CompileJob& job, int status) cons
     throw Doubt{"a message names a header of torch"};
   }
   for (const auto& output : step.outputs) {
-    if (output.ends_with(".ptx") && text::contains(read_file(output), emptied_mark)) {
-      throw Doubt{"device code calls a function that was emptied"};
+    if (output.ends_with(".ptx")) {
+      confirm_code(step.inputs.front(), output);
     }
+  }
+}
+
+void Shortcut::confirm_code(const std::string& input, const std::string& ptx) const {
+  const std::lock_guard lock{m_mutex};
+  const auto code = read_file(ptx);
+  if (text::contains(code, emptied_mark)) {
+    throw Doubt{"device code calls a function that was emptied"};
+  }
+  if (m_orders.at(input).may_differ(code)) {
+    throw Doubt{"the device code might be in another order"};
   }
 }
 
 bool Shortcut::is_taken() const {
   const std::lock_guard lock{m_mutex};
-  return m_is_taken;
+  return !m_orders.empty();
 }
 
 }  // namespace cuimg::shorten

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <set>
 #include <stdexcept>
 
 #include "launcher/nvcc/plan.hpp"
 #include "launcher/schedule/scheduler.hpp"
+#include "launcher/shorten/order.hpp"
 
 namespace cuimg::shorten {
 
@@ -32,10 +34,11 @@ public:
 
 private:
   void shorten_input(nvcc::Step& step);
+  void confirm_code(const std::string& input, const std::string& ptx) const;
   void require_stubs(const std::string& host_text) const;
 
-  mutable std::mutex m_mutex;  // also keeps to one text in memory
-  bool m_is_taken = false;
+  mutable std::mutex m_mutex;                     // also keeps to one text in memory
+  std::map<std::string, Order> m_orders;          // by the file of the shortened text
   std::set<std::string> m_with_kernel_templates;  // the sources' stems
 };
 
