@@ -28,6 +28,7 @@ class OldGlibc:
         self.root = self.python / "x86_64-conda-linux-gnu/sysroot"
         for name in ("dev", "proc", "tmp", "work", "opt/python"):
             (self.root / name).mkdir(parents=True)
+        shutil.copy(self.python / "lib/libgcc_s.so.1", self.root / "lib64")  # uv needs it, and every system has it
         shutil.copy(program, self.root / "usr/bin/cuimg")
 
     def write(self, path, text):

@@ -3,11 +3,12 @@ set(recipe_parts recipe recipe/base recipe/cuda)
 set(lock_parts recipe/lock ${recipe_parts})
 set(fatbin_parts wheel recipe/cuda)
 set(nvcc_parts launcher/nvcc)
+set(device_parts launcher/shorten launcher/nvcc)
 set(log_parts diagnose/explain)
 
 # Whole subjects would bring git and HTTP along, which take longer to compile than all the readers.
 add_custom_target(fuzzers)
-foreach(reader IN ITEMS recipe lock fatbin nvcc log)
+foreach(reader IN ITEMS recipe lock fatbin nvcc device log)
   add_executable(fuzz_${reader} ${reader}.cpp)
   foreach(part IN LISTS ${reader}_parts)
     string(MAKE_C_IDENTIFIER fuzzed_${part} target)
