@@ -80,13 +80,13 @@ def test_locked_refuses_what_no_longer_fits(lab, tmp_path):
 
 def test_a_lock_of_format_1_stays_valid_and_is_not_rewritten(bare_lab, tmp_path):
     folder = shutil.copytree(REPOSITORY / "recipes", tmp_path / "recipes")
-    stored = (folder / "torch-scatter.lock").read_bytes()
+    stored = (folder / "xformers.lock").read_bytes()
     assert b"\nformat: 1\n" in stored
     no_engine = {"DOCKER_HOST": "unix:///"}
-    built = bare_lab.cuimg(folder, "build", "torch-scatter.yaml", "--locked", "--engine=docker", env=no_engine)
+    built = bare_lab.cuimg(folder, "build", "xformers.yaml", "--locked", "--engine=docker", env=no_engine)
     assert (built.code, built.first["id"]) == (3, "no-engine")  # so the lock was accepted
-    assert bare_lab.cuimg(folder, "lock", "torch-scatter.yaml").code == 0
-    assert (folder / "torch-scatter.lock").read_bytes() == stored
+    assert bare_lab.cuimg(folder, "lock", "xformers.yaml").code == 0
+    assert (folder / "xformers.lock").read_bytes() == stored
 
 
 def test_packages_are_chosen_to_fit_the_recipes_torch(lab, tmp_path):

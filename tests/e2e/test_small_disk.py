@@ -57,12 +57,17 @@ def test_a_warm_build_needs_little(lab, disk, tmp_path):
 def test_old_images_give_way(lab, tmp_path):
     env = lab.home_with_no_compiles(tmp_path / "home")
 
+    def stages():
+        return set(
+            lab.run("buildah", "images", "--format={{.Tag}}", "--filter=reference=localhost/cuimg/stage").split()
+        )
+
     def build_with(package, **limit):
         folder = lab.project(EXAMPLE, tmp_path / package, packages={"pip": [package]})
         lab.build(folder, "--no-image", "--engine=buildah", env={**env, **limit})
-        return set(lab.run("buildah", "images", "--format={{.Tag}}", "localhost/cuimg/stage").split())
+        return stages()
 
-    before = set(lab.run("buildah", "images", "--format={{.Tag}}", "localhost/cuimg/stage").split())
+    before = stages()
     old = build_with("iniconfig") - before
     for note in (tmp_path / "home/stages/buildah").iterdir():
         os.utime(note, (time.time() - 2 * 86400,) * 2)
