@@ -1,5 +1,7 @@
 #include "launcher/shorten/shortcut.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <array>
 
@@ -72,13 +74,16 @@ void Shortcut::require_stubs(const std::string& host_text) const {
   }
 }
 
+// No budget counts the launcher's own memory, so each thread's heap must give back the room of a text.
 Step Shortcut::prepare(Step step) {
   const std::lock_guard lock{m_mutex};
+  mallopt(M_TRIM_THRESHOLD, 1 << 20);
   if (is_device_pass(step)) {
     shorten_input(step);
   } else if (is_host_pass(step) && !m_orders.empty()) {
     require_stubs(step.inputs.back());
   }
+  malloc_trim(0);
   return step;
 }
 
