@@ -17,6 +17,7 @@ TOO_NEW_SYMBOLS = SYSROOT / "too-new.txt"  # what only the base's glibc has
 RAW_WHEELS = Path("/tmp/cuimg-wheels")
 RUN = Path("/run/cuimg")
 LAUNCHER_CONFIG = RUN / "launcher.json"
+HUGE_PAGES = RUN / "huge_pages.so"
 STATE = RUN / "state"
 EVENTS = STATE / "events.jsonl"
 ORIGINS = STATE / "origins.json"  # the folder of each wheel's project, by its file name

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from builder.compile.output import Output
-from builder.layout import BYTECODE, LAUNCHER, LAUNCHER_CONFIG, OUT, VENV, site_packages
+from builder.layout import BYTECODE, HUGE_PAGES, LAUNCHER, LAUNCHER_CONFIG, OUT, VENV, site_packages
 
 COMPILER_NAME = re.compile(r"(.+-)?(cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(-[\d.]+)?")
 IN_A_FOLDER_OF_THEIR_OWN = ("eigen3", "opencv4")  # as distributions package them
@@ -35,7 +35,7 @@ def header_folders(cuda_home: Path) -> list[Path]:
 
 def write_nvml_stub(cuda_home: Path, stub: Path) -> None:
     """NVIDIA's wheels have the header without it. Each function says that no driver is loaded."""
-    for header in filter(Path.exists, (folder / "nvml.h" for folder in header_folders(cuda_home))):
+    if header := next(filter(Path.exists, (folder / "nvml.h" for folder in header_folders(cuda_home))), None):
         names = sorted(set(re.findall(r"DECLDIR[^;(]*?\b(nvml\w+)\s*\(", header.read_text(errors="replace"))))
         code = "".join(f"int {name}(void) {{ return 9; }}\n" for name in names)
         stub.parent.mkdir(parents=True, exist_ok=True)
@@ -71,7 +71,14 @@ def add_moved_headers(cuda_home: Path) -> None:
         os.environ["CPLUS_INCLUDE_PATH"] = ":".join([*earlier, *map(str, folders)])
 
 
+def build_huge_pages(library: Path) -> None:
+    source = Path(__file__).with_name("huge_pages.c")
+    subprocess.run(["gcc", "-shared", "-fPIC", "-D_GNU_SOURCE", source, "-o", library], check=True)
+
+
 def add_launcher(cuda_home: Path, output: Output) -> None:
+    build_huge_pages(HUGE_PAGES)
+    configure_launcher(preload=str(HUGE_PAGES))
     on_path = (file for folder in os.get_exec_path() for file in Path(folder).glob("*"))
     compilers = [str(file) for file in on_path if COMPILER_NAME.fullmatch(file.name) and file.exists()]
     named = (shutil.which(os.environ.get(name, "")) for name in ("CC", "CXX", "CUDAHOSTCXX", "CUDACXX"))

@@ -91,14 +91,15 @@ def compile_projects(plan: dict[str, Any], projects: list[Project], output: Outp
         )
 
     output.stage("Compiling")
+    archs = plan["launcher"]["archs"]
     if plan["launcher"]["shard_count"]:
+        output.run(toolchain.smoke_kernel_command(archs))  # before its files could be dealt to another shard
         with following_compiles(plan["name"], output):
             compile_share(plan["launcher"]["shard_count"], lambda: build(output.succeeds))
         return
 
-    archs = plan["launcher"]["archs"]
     with Trials(card_dependence.cards_to_try(plan), build, output) as trials:
-        with following_compiles(plan["name"], output):
+        with toolchain.building_smoke_kernel(archs, output), following_compiles(plan["name"], output):
             succeeded = build(output.succeeds, is_real=True)
         if not succeeded:
             card_dependence.explain_failure(trials, archs)
@@ -120,8 +121,6 @@ def main() -> None:
         ask_for_requirements(projects, plan["task"], output)
         return
 
-    if LAUNCHER.exists():
-        toolchain.build_smoke_kernel(plan["launcher"]["archs"], output)
     take_files(plan["image"]["copy"])
     if not plan["pinned"]:
         projects = install_requirements(plan, projects, output) + projects

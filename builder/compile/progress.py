@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 from typing import Any, Iterator
 
-from builder.compile.output import Output, events
+from builder.compile.output import Output
 from builder.compile.record import Record, short
 from builder.compile.time_left import FileCosts, ToolCount
 from builder.layout import EVENTS
@@ -83,8 +83,7 @@ class Follower:
 
 @contextlib.contextmanager
 def following_compiles(name: str, output: Output) -> Iterator[None]:
-    # The smoke kernel is no part of the project's figures, but its entries of the cache are shared with the rest.
-    EVENTS.write_text("".join(json.dumps(event, separators=(",", ":")) + "\n" for event in events("used")))
+    EVENTS.touch()
     output.count = ToolCount(time.monotonic())
     record = Record(name)
     follower = Follower(record, output)

@@ -13,8 +13,19 @@ from builder.layout import BYTECODE, VENV, site_packages
 # Buildah gives this time to every file of a layer, and bytecode is valid only for the time that its source had.
 LAYER_TIME = 315532800
 PACKAGES = Path("/run/wheels")
-USED_BY_MOST_BUILDS = ["build", "setuptools.build_meta", "setuptools.command.bdist_wheel", "auditwheel.main_repair"]
-USED_BY_THE_CHECK = "ctypes, filecmp, importlib.metadata, json, subprocess, sysconfig, tempfile, traceback"
+USED_BY_MOST_BUILDS = """
+    build concurrent.futures.thread setuptools.build_meta setuptools.command.bdist_wheel setuptools.command.build_ext
+    setuptools.command.egg_info setuptools.command.install setuptools.config.pyprojecttoml distutils.unixccompiler
+    setuptools_scm scikit_build_core.build.wheel Cython.Build Cython.Compiler.Pipeline Cython.Distutils numpy
+    auditwheel.main auditwheel.repair auditwheel.wheel_abi torch.utils.cpp_extension
+"""
+USED_BY_THE_CHECK = "ctypes filecmp importlib.metadata json mmap runpy subprocess sysconfig tempfile traceback torch"
+# One that is not there fails, which does no harm.
+IMPORT_EACH = """import contextlib, sys
+for name in sys.argv[1:]:
+    with contextlib.suppress(Exception):
+        __import__(name)
+"""
 
 
 def install() -> None:
@@ -48,14 +59,11 @@ def add_shared_packages() -> None:
 
 
 def make_bytecode() -> None:
-    """Without it, each build and each import check would spend seconds on compiling torch's Python."""
+    """Without it, each build and each import check would spend seconds on compiling torch's and the tools' Python."""
     BYTECODE.mkdir()
-    for python, modules in [
-        (str(VENV / "bin/python"), [*USED_BY_MOST_BUILDS, "torch.utils.cpp_extension"]),
-        (sys.executable, [USED_BY_THE_CHECK, "torch"]),
-    ]:
-        for module in modules:  # one that is not there fails, which does no harm
-            subprocess.run([python, "-IX", f"pycache_prefix={BYTECODE}", "-c", f"import {module}"], capture_output=True)
+    for python, modules in [(str(VENV / "bin/python"), USED_BY_MOST_BUILDS), (sys.executable, USED_BY_THE_CHECK)]:
+        argv = [python, "-IX", f"pycache_prefix={BYTECODE}", "-c", IMPORT_EACH, *modules.split()]
+        subprocess.run(argv, capture_output=True)
 
 
 if __name__ == "__main__":

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, Iterator
 
 from builder.compile.output import Output, fail
 from builder.finish.stack import installed_torch, toolkit_version
-from builder.layout import CUIMG, OUT
+from builder.layout import CUIMG, LAUNCHER, OUT
 
 
 def find_toolkit() -> Path:
@@ -40,8 +42,7 @@ def check_torch(home: Path) -> None:
         fail("cuda-torch-mismatch", message, fix)
 
 
-def build_smoke_kernel(archs: list[dict[str, Any]], output: Output) -> None:
-    """It fails if nvcc refuses the host compiler or one of the archs."""
+def smoke_kernel_command(archs: list[dict[str, Any]]) -> list[str]:
     flags = [
         f"-gencode=arch=compute_{arch['target']},code={kind}_{arch['target']}"
         for arch in archs
@@ -51,4 +52,20 @@ def build_smoke_kernel(archs: list[dict[str, Any]], output: Output) -> None:
     host_compiler = os.environ.get("CUDAHOSTCXX") or os.environ.get("CC")  # as CMake and torch choose it
     if host_compiler:
         flags += ["-ccbin", host_compiler]
-    output.run(["sh", str(CUIMG / "kernels/build.sh"), str(OUT), *flags])
+    return ["env", "CUIMG_LAUNCHER_UNCOUNTED=1", "sh", str(CUIMG / "kernels/build.sh"), str(OUT), *flags]
+
+
+@contextlib.contextmanager
+def building_smoke_kernel(archs: list[dict[str, Any]], output: Output) -> Iterator[None]:
+    """While the project configures itself, on one core. If nvcc refuses the host compiler or one of the archs, the
+    stage ends at once.
+    """
+
+    def build() -> None:
+        if LAUNCHER.exists() and not output.succeeds(smoke_kernel_command(archs)):
+            os._exit(1)
+
+    with ThreadPoolExecutor() as pool:
+        built = pool.submit(build)
+        yield
+    built.result()

@@ -19,7 +19,8 @@ def ask(*argv: object) -> str:
 
 
 def needed(file: Path) -> list[str]:
-    return ask("patchelf", "--print-needed", file).split()
+    """patchelf would read the whole file, and torch's have a gigabyte."""
+    return re.findall(r"\(NEEDED\).*\[(.*)\]", ask("readelf", "--dynamic", "--wide", file))
 
 
 def outside_symbols(files: Iterable[Path], *, weak: bool = True) -> set[str]:

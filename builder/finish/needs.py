@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from contextlib import suppress
+from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Iterable, Iterator
@@ -33,12 +34,21 @@ def imported_on_load(files: Iterable[Path]) -> Iterator[str]:
                     yield statement.module.partition(".")[0]
 
 
+@lru_cache(maxsize=None)
+def libraries_of_torch() -> set[str]:
+    """With those that it loads: an image's own torch may take the image's CUDA libraries, which no package declares."""
+    torch = find_spec("torch")
+    own = Path(torch.origin).with_name("lib").glob("libtorch*.so") if torch and torch.origin else ()
+    return {name for file in own for name in (file.name, *binaries.needed(file))}
+
+
 class Needs:
     def __init__(self, wheel: Wheel, plan: dict[str, Any], cuda_home: Path, toolkit: str) -> None:
         self.toolkit = toolkit
         self.declared = [Requirement(line) for line in wheel.requirements()]
         self.added: list[str] = list(plan["wheel"]["requires"])
         self.nvidia_wheels: dict[str, NvidiaWheel] = {}
+        self.closures: dict[tuple[str, ...], set[str]] = {}
         self.installed = distributions.installed()
         self.of_system = loader.system_libraries(cuda_home)
         self.of_packages = {name: distributions.libraries(package) for name, package in self.installed.items()}
@@ -55,8 +65,10 @@ class Needs:
 
     def present(self) -> set[str]:
         """The packages that pip would install with the wheel."""
-        wanted = [*self.declared, *map(Requirement, self.added), *[Requirement("torch")] * self.links_torch]
-        return distributions.closure(wanted, self.installed)
+        more = (*self.added, *["torch"] * self.links_torch)
+        if more not in self.closures:
+            self.closures[more] = distributions.closure([*self.declared, *map(Requirement, more)], self.installed)
+        return self.closures[more]
 
     def require(self, name: str) -> None:
         if name not in self.present():
@@ -71,19 +83,12 @@ class Needs:
             if name in self.installed and name not in named and modules & distributions.modules(self.installed[name]):
                 self.require(name)
 
-    def comes_with_torch(self, soname: str) -> bool:
-        """An image's own torch may load the image's CUDA libraries, which no package declares."""
-        torch = find_spec("torch") if "torch" in self.present() else None
-        folder = Path(torch.origin).with_name("lib") if torch and torch.origin else None
-        own = list(folder.glob("libtorch*.so")) if folder else []
-        return any(soname == file.name or soname in binaries.needed(file) for file in own)
-
     def provide(self, soname: str) -> list[str] | None:
         """Requires what holds a library. Gives the folders below site-packages to search, or None if nothing does."""
         holders = {name: found[soname] for name, found in sorted(self.of_packages.items()) if soname in found}
         for name in sorted(self.present() & holders.keys()):
             return [holders[name].folder]
-        if self.comes_with_torch(soname):
+        if "torch" in self.present() and soname in libraries_of_torch():
             return []
         in_packages = {name: library.file for found in self.of_packages.values() for name, library in found.items()}
         if wheels := list(wheels_for(soname, self.toolkit, {**in_packages, **self.of_system})):

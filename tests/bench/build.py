@@ -21,6 +21,7 @@ from build_contenders import CONTENDERS, Cuimg, Pip
 from build_measure import measure
 from build_results import Results, Sample, did_not_survive, markdown, passed, select
 from build_site import Failure, Site, Tools, copy_tree, remove
+from build_targets import targets_table
 from build_work import CASES, COLD, HERE, PROJECTS, Case
 
 CORES = len(os.sched_getaffinity(0))
@@ -39,11 +40,12 @@ class Benchmark:
     def contenders(self, case: Case, names: list[str]) -> Iterator[Cuimg | Pip]:
         for name in (name for name in case.contenders if name in names):
             choices: list[int | None] = [CORES]
-            if name == "cuimg" or not self.site.project.cmake:
+            if name == "cuimg" or not self.site.project.obeys_jobs:
                 choices = [None]
-            elif name == "pip":
-                halves = [CORES >> shift for shift in range(CORES.bit_length())]
-                choices = [CORES, CORES + 1] if case is COLD else [*halves]
+            elif name == "pip" and case is COLD:
+                choices = [CORES, CORES + 1]
+            elif name == "pip" and case.name in ("tight", "swarm"):
+                choices = [CORES >> shift for shift in range(CORES.bit_length())]
             yield from (CONTENDERS[name](self.site, jobs) for jobs in choices)
 
     def run_case(self, case: Case, names: list[str], runs: int) -> None:
@@ -166,7 +168,7 @@ def main() -> None:
                 prepare(benchmark.site, case, arguments.peers)
             else:
                 benchmark.run_case(case, arguments.peers, arguments.runs)
-    print(*markdown(results), sep="\n")
+    print(*targets_table(results), "", *markdown(results), sep="\n")
 
 
 if __name__ == "__main__":

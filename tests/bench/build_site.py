@@ -104,7 +104,7 @@ class Site:
         (self.job / "out").mkdir(parents=True)
         copy_tree(self.context(case) / "source", self.job / "source")
         (self.job / "source/COMMIT").write_text(commit)
-        if edit := self.project.edits.get(case.name):
+        for edit in filter(None, (self.project.to_ninja, self.project.edits.get(case.name))):
             edit.apply(self.job / "source")
 
     def lock_job(self, case: Case) -> None:

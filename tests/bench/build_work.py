@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 HERE = Path(__file__).resolve().parent
+FIVE_ARCHS = ("7.5", "8.0", "8.6", "9.0", "12.0")
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,8 @@ class Case:
 
 
 CASES = [
-    Case("cold", "cold", ("cuimg", "pip", "ccache", "sccache"), warm=False),
-    Case("one-arch", "cold, for one arch", ("cuimg", "pip"), warm=False, only_archs=("9.0",)),
+    Case("cold", "cold", ("cuimg", "pip"), warm=False),
+    Case("five-archs", "cold, for five archs", ("cuimg", "pip"), warm=False, only_archs=FIVE_ARCHS),
     Case("unchanged", "nothing changed", ("cuimg", "ccache"), new_commit=False),
     Case("commit", "new commit, no compiled file changed"),
     Case("device", "new commit, one kernel changed"),
@@ -59,10 +60,16 @@ class Project:
     edits: dict[str, Edit] = field(default_factory=dict)
     cases: tuple[str, ...] = WITHOUT_LIMIT
     archs: tuple[str, ...] = ("8.0", "9.0", "12.0")
-    # CMake obeys the number of jobs, and takes archs and compiler caches from variables. The others here do neither.
+    # CMake takes archs and compiler caches from variables.
     cmake: bool = False
+    # For all contenders: it lets a setup.py compile with ninja.
+    to_ninja: Edit | None = None
     # The build passes no arch to nvcc, so the peers add the flags.
     needs_arch_flags: bool = False
+
+    @property
+    def obeys_jobs(self) -> bool:
+        return self.cmake or self.to_ninja is not None
 
     def archs_in(self, case: Case) -> list[str]:
         return sorted(case.only_archs or [*self.archs, *case.more_archs], key=float)
@@ -100,6 +107,17 @@ PROJECTS = [
         needs_arch_flags=True,
     ),
     Project(
+        "nerfacc",
+        {"source": {"pypi": "nerfacc==0.5.3"}, "torch": "2.11.0+cu130"},
+        {
+            "device": Edit("nerfacc/cuda/csrc/pdf.cu", "tid < n_items", "tid + 1 < n_items"),
+            "host": Edit("nerfacc/cuda/csrc/pdf.cu", "max_threads = 512", "max_threads = 256"),
+        },
+        cases=(*WITHOUT_LIMIT, "five-archs", "tight"),
+        archs=("9.0",),
+        to_ninja=Edit("setup.py", "use_ninja=False", "use_ninja=True"),
+    ),
+    Project(
         "torch-scatter",
         {
             "source": {"pypi": "torch-scatter==2.1.2"},
@@ -110,7 +128,7 @@ PROJECTS = [
             "device": Edit("csrc/cuda/scatter_cuda.cu", "if (thread_idx < numel)", "if (thread_idx + 1 < numel)"),
             "host": Edit("csrc/cuda/scatter_cuda.cu", "sizes[dim] = 0;", "sizes[dim] = 1;"),
         },
-        cases=(*WITHOUT_LIMIT, "one-arch", "tight"),
-        archs=("7.5", "8.0", "8.6", "9.0", "12.0"),
+        cases=(*WITHOUT_LIMIT, "five-archs", "tight"),
+        archs=("9.0",),
     ),
 ]

@@ -19,12 +19,10 @@ void write_set(const Lock& lock, const std::string& name, const fs::path& contex
   const auto& pins = lock.set(name).pins;
   fs::remove_all(context / packages_folder(name));
   fs::remove_all(context / early_folder(name));
-  auto rest = pins;
   for (const auto& layer : early_layers(lock, name)) {
     link_pins(layer, context / early_folder(name), store);
-    rest = without(rest, layer);
   }
-  link_pins(rest, context / packages_folder(name), store);
+  link_pins(last_layer(lock, name), context / packages_folder(name), store);
   const bool wheels = !pins.empty() && pins.front().is_python_package();
   write_file(context / list_file(name), wheels ? requirement_list(pins) : package_list(pins));
 }

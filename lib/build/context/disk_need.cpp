@@ -42,17 +42,13 @@ std::uint64_t left_to_download(const Pin& pin, const Store& store) {
 // In the sizes of the packages' files.
 std::vector<std::uint64_t> layer_sizes(const Lock& lock, const std::string& set_name) {
   using namespace pin_set;
-  auto rest = lock.set(set_name).pins;
   if (set_name == base_wheels) {
     const auto count = toolkit_layers(lock).size();
-    std::vector sizes(count, size_of(rest) / count);
+    std::vector sizes(count, size_of(lock.set(set_name).pins) / count);
     return sizes;
   }
   auto layers = early_layers(lock, set_name);
-  for (const auto& layer : layers) {
-    rest = without(rest, layer);
-  }
-  layers.push_back(rest);
+  layers.push_back(last_layer(lock, set_name));
   // What the base has becomes a link.
   std::vector<std::uint64_t> sizes;
   std::ranges::transform(layers, std::back_inserter(sizes),

@@ -64,7 +64,7 @@ void StageRunner::compile(Job job) {
 
 void StageRunner::check() {
   m_host.progress.stage("Installing the wheel and importing it");
-  make({.stages = m_parts.image, .target = stage::checked, .fresh = true});
+  make({.stages = m_parts.check, .target = stage::checked, .fresh = true});
 }
 
 std::string StageRunner::build_image(const std::string& tag) {

@@ -60,7 +60,7 @@ int enter_shell(const Recipe& recipe, Host& host, ShellOptions options) {
   write_file(source.context() / "cuimg/shell.json", session.dump());
 
   host.progress.stage("Entering the build's environment");
-  job.command = "exec " + text::replace_all(job.command, "compile.main", "compile.shell");
+  job.command = "exec env " + text::replace_all(job.command, "compile.main", "compile.shell");
   for (const auto& word : options.command) {
     job.command += " " + text::shell_quote(word);
   }

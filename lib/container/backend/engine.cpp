@@ -71,6 +71,14 @@ const Daemon& Engine::daemon() const {
   return *m_daemon;
 }
 
+std::pair<int, int> Engine::podman_release() const {
+  if (!m_podman_release) {
+    auto& [major, minor] = m_podman_release.emplace();
+    RE2::PartialMatch(run(command({"--version"})).out, R"((\d+)\.(\d+))", &major, &minor);
+  }
+  return *m_podman_release;
+}
+
 bool Engine::forget_trial() const { return !m_just_tried && fs::remove(trial_note()); }
 
 Engine Engine::find(const std::string& name, const fs::path& home) {

@@ -45,6 +45,8 @@ public:
   // It is asked once. Empty for Buildah and Podman, and for a daemon that does not answer.
   [[nodiscard]] const Daemon& daemon() const;
 
+  [[nodiscard]] std::pair<int, int> podman_release() const;  // it is asked once
+
   // Whether the same inputs give the same image id.
   [[nodiscard]] bool repeats_images() const { return !is_docker() || daemon().repeats_layers(); }
 
@@ -70,12 +72,13 @@ private:
   fs::path m_home;
   bool m_just_tried = false;
   mutable std::optional<Daemon> m_daemon;
+  mutable std::optional<std::pair<int, int>> m_podman_release;
 };
 
 struct EngineOutcome {
   bool succeeded = false;
   std::string last_output;
-  std::string image_id;  // of a build: the digest of the config, or in Docker's containerd store of the manifest
+  std::string image_id;  // of a fresh build: the digest of the config, or in a containerd store of the manifest
 };
 
 // Runs a command of the engine, and passes its lines on, but for those that `hide` takes. Throws if the engine was

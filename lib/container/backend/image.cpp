@@ -106,7 +106,7 @@ EngineOutcome build_once(const Engine& engine, const Image& image) {
   WorkingContainers containers{engine.name(), work.path()};
   auto outcome = follow(invocation, [&](std::string_view line) { return containers.take(line); });
   containers.release();
-  if (outcome.succeeded && !image.name.empty()) {
+  if (outcome.succeeded && image.fresh && !image.name.empty()) {
     const std::string id{text::trim(engine.is_docker() ? id_in_docker(engine, image.name) : read_file(work / "id"))};
     outcome.image_id = "sha256:" + id.substr(id.find(':') + 1);
   }

@@ -1,7 +1,6 @@
 #include "container/backend/job.hpp"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
 #include <unistd.h>
 
 #include <random>
@@ -171,12 +170,8 @@ private:
 }  // namespace
 
 bool mounts_images(const Engine& engine) {
-  if (engine.name() != "podman") {
-    return engine.is_buildah() || engine.daemon().release >= 28;
-  }
-  std::pair<int, int> release;
-  RE2::PartialMatch(run(engine.command({"--version"})).out, R"((\d+)\.(\d+))", &release.first, &release.second);
-  return release >= std::pair{5, 1};
+  return engine.is_buildah() ||
+         (engine.is_docker() ? engine.daemon().release >= 28 : engine.podman_release() >= std::pair{5, 1});
 }
 
 JobOutcome run_job(const Engine& engine, const Job& job) {

@@ -80,7 +80,8 @@ Stage toolchain_stage(const Recipe& recipe, const Lock& lock) {
 
 step::Run run_compile(const Lock& lock, const std::string& variables) {
   const Mount cache{.kind = Mount::Kind::cache, .id = "cuimg-compile", .target = compile_cache_target};
-  const auto run = run_on_base(lock, {cache}, variables, "/cuimg/builder compile.main");
+  const auto run =
+      run_on_base(lock, {cache}, variables + "PYTHONPYCACHEPREFIX=/opt/bytecode ", "/cuimg/builder compile.main");
   return is_pinned(lock) ? run : online({"env " + run.commands.front()}, run.mounts);
 }
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "inputs/packages/pins.hpp"
+
 namespace cuimg {
 namespace {
 
@@ -31,6 +33,14 @@ std::vector<Pins> early_layers(const Lock& lock, const std::string& set_name) {
     }
   }
   return layers;
+}
+
+Pins last_layer(const Lock& lock, const std::string& set_name) {
+  auto rest = lock.set(set_name).pins;
+  for (const auto& layer : early_layers(lock, set_name)) {
+    rest = without(rest, layer);
+  }
+  return rest;
 }
 
 std::vector<std::string> toolkit_layers(const Lock& lock) {

@@ -13,6 +13,9 @@ inline constexpr double usual_growth = 1.6;  // of torch's and NVIDIA's wheels, 
 // while the disk is emptiest.
 [[nodiscard]] std::vector<Pins> early_layers(const Lock& lock, const std::string& set_name);
 
+// What the set's last layer installs.
+[[nodiscard]] Pins last_layer(const Lock& lock, const std::string& set_name);
+
 // The tar files that hold the runtime libraries of the lock's assembled base.
 [[nodiscard]] std::vector<std::string> toolkit_layers(const Lock& lock);
 

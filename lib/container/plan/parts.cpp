@@ -81,6 +81,24 @@ Job as_job(const Stage& stage) {
   return job;
 }
 
+// Each step costs an engine a container or a commit. Where no layer is kept, one can do the work of all.
+Stage in_one_step(const Stages& chain) {
+  step::Run all;
+  for (const auto& stage : chain) {
+    for (const auto& step : stage.steps) {
+      if (const auto* copy = std::get_if<step::Copy>(&step)) {
+        const auto mounted = "/run/copied" / fs::path{copy->source}.filename();
+        extend(all, {{bind_mount(copy->source, mounted, copy->from)},
+                     {"mkdir -p " + fs::path{copy->target}.parent_path().string(),
+                      fmt::format("cp -R {} {}", mounted.string(), copy->target)}});
+      } else {
+        extend(all, std::get<step::Run>(step));
+      }
+    }
+  }
+  return {chain.back().name, chain.front().from, "", {all}};
+}
+
 }  // namespace
 
 BuildParts split_build(const Recipe& recipe, const Lock& lock, bool image_mounts) {
@@ -110,6 +128,12 @@ BuildParts split_build(const Recipe& recipe, const Lock& lock, bool image_mounts
 
   parts.image = {{"compile", "scratch", "", {step::Copy{.source = "out", .target = "/out"}}}};
   parts.image += plan.rest();
+
+  Splitter checks{parts.image};
+  auto chain = checks.take({"installed", "check"});
+  redirect(chain, "/out", "", "out", "compile");
+  parts.check = {in_one_step(chain)};
+  parts.check += checks.take({stage::checked});
   return parts;
 }
 

@@ -22,6 +22,7 @@ struct BuildParts {
   std::vector<SharedStage> shared;
   Job compile;   // the paths of its copies are below the context
   Stages image;  // they take the compile's /out from the context's `out`
+  Stages check;  // the same without the image, in one step
 };
 
 // Without `image_mounts`, the compile's image has a copy of what it would mount.

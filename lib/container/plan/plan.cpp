@@ -45,10 +45,11 @@ void rename_references(Stage& stage, const std::map<std::string, std::string>& n
   for_each_reference(stage, rename);
 }
 
-void redirect(Stages& stages, const std::string& path, const std::string& from, const std::string& source) {
+void redirect(Stages& stages, const std::string& path, const std::string& from, const std::string& source,
+              const std::string& origin) {
   for (auto& stage : stages) {
     for_each_reference(stage, [&](std::string& old_from, std::string& old_source) {
-      if (old_from.empty() && (old_source == path || old_source.starts_with(path + "/"))) {
+      if (old_from == origin && (old_source == path || old_source.starts_with(path + "/"))) {
         old_from = from;
         old_source.replace(0, path.size(), source);
       }

@@ -102,8 +102,9 @@ std::vector<Item>& operator+=(std::vector<Item>& list, const std::vector<Item>& 
 void rename_references(Stage& stage, const std::map<std::string, std::string>& names);
 
 // Makes all that reads `path` of the context, or something below it, read `source` of the stage `from` instead. An
-// empty `from` is another place in the context.
-void redirect(Stages& stages, const std::string& path, const std::string& from, const std::string& source);
+// empty `from` is another place in the context. With an `origin`, `path` is of that stage.
+void redirect(Stages& stages, const std::string& path, const std::string& from, const std::string& source,
+              const std::string& origin = {});
 
 // Adds the stages of one more cell, with `suffix` after their names. One that does what an earlier stage does is left
 // out for that one, unless it is among `targets`.

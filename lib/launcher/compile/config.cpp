@@ -24,6 +24,7 @@ std::optional<LauncherConfig> load_launcher_config() {
                           .cache = json.value("cache", ""),
                           .read_cache = json.value("read_cache", true),
                           .shortcuts = json.value("shortcuts", true),
+                          .preload = json.value("preload", ""),
                           .cache_limit = json.value("cache_limit", default_cache_limit),
                           .shard = json.value("shard", std::uint64_t{0}),
                           .shard_count = json.value("shard_count", std::uint64_t{0})};

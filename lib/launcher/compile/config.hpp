@@ -18,6 +18,7 @@ struct LauncherConfig {
   fs::path cache;  // empty for none
   bool read_cache = true;
   bool shortcuts = true;
+  std::string preload;            // a library for nvcc's tools, as one of the shortcuts
   std::uint64_t cache_limit = 0;  // bytes
   std::uint64_t shard = 0;        // from 1; see shard.hpp
   std::uint64_t shard_count = 0;  // 0 for a whole build

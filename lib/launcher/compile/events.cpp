@@ -5,12 +5,17 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "foundation/process/process.hpp"
+
 namespace cuimg {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
 void append(const fs::path& path, Json event) {
+  if (event["event"] != "used" && env_var("CUIMG_LAUNCHER_UNCOUNTED")) {
+    return;
+  }
   event["time"] = now();
   event["call"] = getpid();
   const FileLock lock{path};

@@ -84,17 +84,17 @@ ToolCall HostCompile::preprocessor(const fs::path& output) const {
   return with(std::move(arguments));
 }
 
-int HostCompile::run(const CompileJob& job, Includes& includes) const {
+std::variant<Digest, std::string> HostCompile::key_of_text(Includes& includes) const {
   if (const auto obstacle = m_call.obstacle_to_caching(); obstacle || !m_cache.is_on()) {
-    return m_cache.run_uncached(job, obstacle.value_or("no cache"));
+    return obstacle.value_or("no cache");
   }
   const auto preprocessed = Session::scratch() / "host.ii";
   if (m_session.scheduler().run(m_session.job("preprocess", "", preprocessor(preprocessed))) != 0) {
-    return m_cache.run_uncached(job, "the preprocessor failed");
+    return "the preprocessor failed";
   }
   includes.read(preprocessed, Session::scratch());
   if (includes.has_hidden_input()) {
-    return m_cache.run_uncached(job, "a precompiled header or .incbin");
+    return "a precompiled header or .incbin";
   }
 
   // Search folders and macros count only through the text, unless the object records them. The files count beside the
@@ -107,11 +107,56 @@ int HostCompile::run(const CompileJob& job, Includes& includes) const {
   add_compiler(key);
   key.add("argument", recorded ? m_call.words() : m_call.without({"-o", "-M", "-I", "-isystem", "-D", "-U"}));
   key.add("folder", m_call.has_prefix("-g") || recorded ? fs::current_path().native() : "");
-  key.add_file("text", preprocessed).add_file("source", m_call.inputs().front());
+  key.add_file("text", preprocessed);
   for (const auto& file : includes.files()) {
     key.add_file("included", file.path);
   }
+  return key;
+}
+
+int HostCompile::run(const CompileJob& job, Includes& includes) const {
+  auto found = key_of_text(includes);
+  if (const auto* obstacle = std::get_if<std::string>(&found)) {
+    return m_cache.run_uncached(job, *obstacle);
+  }
+  const auto& key = std::get<Digest>(found).add_file("source", m_call.inputs().front());
   return m_cache.run_step(job, key, {m_call.output()}, [&] { return !includes.changed_since(m_cache.began()); });
+}
+
+// gcc always writes assembly, and clang does not.
+bool HostCompile::can_stop_at_assembly() const {
+  const auto records_places = [](const std::string& word) {
+    return word.starts_with("-g")
+               ? word != "-g0"
+               : word.starts_with("-flto") || word.starts_with("-frecord") || word.starts_with("-fsanitize");
+  };
+  return m_cache.is_on() && !m_call.obstacle_to_caching() && !m_call.dependency_file() &&
+         std::ranges::none_of(m_call.words(), records_places) &&
+         text::contains(m_session.ask(with({"--version"})).value_or(""), "Free Software Foundation");
+}
+
+// The source is no part of the key. cudafe++ lays it out by its tokens, and keeps device code in it between `#if 0`.
+int HostCompile::run_through_assembly(const CompileJob& job, Includes& includes) const {
+  auto found = key_of_text(includes);
+  if (const auto* obstacle = std::get_if<std::string>(&found)) {
+    return m_cache.run_uncached(job, *obstacle);
+  }
+  const auto assembly = Session::scratch() / "host.s";
+  auto compile = job;
+  compile.call = with(m_call.without({"-c", "-o"}));
+  compile.call.argv.insert(compile.call.argv.end(), {"-S", "-o", assembly});
+  const int status = m_cache.run_step(compile, std::get<Digest>(found).add("output", "assembly"), {assembly},
+                                      [&] { return !includes.changed_since(m_cache.began()); });
+  if (status != 0) {
+    return status;
+  }
+
+  auto arguments = m_call.without({"-x"});
+  std::ranges::replace(arguments, m_call.inputs().front(), assembly.native());
+  const auto assemble = m_session.job("as", "", with(arguments));
+  const int result = m_session.scheduler().run(assemble);
+  write_file(job.err, read_file(job.err) + read_file(assemble.err));
+  return result;
 }
 
 }  // namespace cuimg

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <variant>
+
 #include "launcher/compile/cache.hpp"
 #include "launcher/compile/host_call.hpp"
 
@@ -19,7 +21,15 @@ public:
   // Does `job`, which is this compile, through the cache, and adds the files it read.
   [[nodiscard]] int run(const CompileJob& job, Includes& includes) const;
 
+  // Whether going by way of an assembly file gives the same object, which records no place in the source.
+  [[nodiscard]] bool can_stop_at_assembly() const;
+
+  // As run(), for nvcc's host pass. The cache holds the assembly, so what that includes is no part of the key.
+  [[nodiscard]] int run_through_assembly(const CompileJob& job, Includes& includes) const;
+
 private:
+  // Runs the preprocessor, and gives a key of its text and all that bears on it, or the obstacle to caching.
+  [[nodiscard]] std::variant<Digest, std::string> key_of_text(Includes& includes) const;
   [[nodiscard]] ToolCall with(std::vector<std::string> arguments) const;
   [[nodiscard]] ToolCall preprocessor(const fs::path& output) const;
   void add_compiler(Digest& key) const;

@@ -7,6 +7,7 @@
 #include "foundation/process/process.hpp"
 #include "launcher/compile/host_compile.hpp"
 #include "launcher/nvcc/dependencies.hpp"
+#include "launcher/nvcc/embedded_fatbin.hpp"
 #include "launcher/shorten/shortcut.hpp"
 
 namespace cuimg {
@@ -182,13 +183,21 @@ private:
       case Kind::back_end:
         return run_tool(index, step);
       case Kind::host_compile:
-        return HostCompile{m_session, m_cache, tool_call(step)}.run(job_for(index, step), m_includes);
+        return run_host_compile(index, step);
       case Kind::other:
         break;
     }
     // Linking is never cached, and does not make the call's files a miss.
     return m_call.links() ? m_session.scheduler().run(job_for(index, step))
                           : m_cache.run_uncached(job_for(index, step), "a step that is not known");
+  }
+
+  int run_host_compile(std::size_t index, const Step& step) {
+    const HostCompile compile{m_session, m_cache, tool_call(step)};
+    const bool apart = m_session.config().shortcuts && step.is_host_pass() && compile.can_stop_at_assembly() &&
+                       nvcc::move_fatbin_to_assembler(m_plan, step);
+    const auto& job = job_for(index, step);
+    return apart ? compile.run_through_assembly(job, m_includes) : compile.run(job, m_includes);
   }
 
   int run_id_maker(std::size_t index, const Step& step) {
@@ -247,9 +256,9 @@ CompileResult run_plan(Session& session, const nvcc::Call& call, const nvcc::Pla
   for (const auto& [name, value] : plan.environment) {
     setenv(name.c_str(), value.c_str(), 1);
   }
-  // cudafe++ spends a quarter of its time on page faults.
-  if (session.config().shortcuts) {
-    setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", 0);
+  if (const auto& config = session.config(); config.shortcuts) {
+    setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", 0);  // for the tools that use malloc(), as cudafe++ does
+    setenv("LD_PRELOAD", config.preload.c_str(), 0);
   }
   return PlanRun{session, call, plan, seed}.run();
 }

@@ -73,13 +73,11 @@ std::map<std::string, result::Strings> files_by(const Events& events, const char
 
 // The runs of a tool for all archs count together.
 std::map<std::string, std::map<std::string, double>> seconds_by_file(const Events& steps) {
-  std::map<std::string, std::map<std::string, std::int64_t>> sums;
   std::map<std::string, std::map<std::string, double>> files;
   for (const auto& step : steps) {
-    const auto file = step.value("file", "");
     const auto name = step.value("step", "");
-    const auto tool = name.substr(0, name.find(' '));
-    files[file][tool] = seconds(sums[file][tool] += number(step, "time") - number(step, "begin"));
+    auto& sum = files[step.value("file", "")][name.substr(0, name.find(' '))];
+    sum = seconds(std::llround(sum * 1e6) + number(step, "time") - number(step, "begin"));
   }
   return files;
 }

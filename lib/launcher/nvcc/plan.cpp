@@ -118,6 +118,15 @@ std::optional<Step> read_step(const std::string& line, const Plan& plan, const f
 
 std::string Step::tool() const { return kind == Kind::preprocess ? "preprocess" : fs::path{argv.front()}.filename(); }
 
+bool Step::is_host_pass() const {
+  return kind == Kind::host_compile && !inputs.empty() && inputs.back().ends_with(".cudafe1.cpp");
+}
+
+std::string source_stem(const std::string& file) {
+  const auto stem = fs::path{file}.stem().stem();
+  return stem.extension().native().starts_with(".compute_") ? stem.stem() : stem;
+}
+
 std::optional<Plan> parse_plan(std::string_view dryrun, const fs::path& scratch) {
   Plan plan;
   for (const auto& marked : text::split(dryrun, "\n")) {

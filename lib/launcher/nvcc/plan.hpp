@@ -31,6 +31,9 @@ struct Step {
   std::optional<std::size_t> module_id_maker;  // not among `after`
 
   [[nodiscard]] std::string tool() const;
+
+  // Whether it compiles what cudafe++ made of a .cu file, which is its last input.
+  [[nodiscard]] bool is_host_pass() const;
 };
 
 struct Plan {
@@ -42,6 +45,9 @@ struct Plan {
 // Reads the output of `nvcc --dryrun --keep --keep-dir SCRATCH`. Absent if a line needs a shell, or if a step reads
 // a file that the plan cannot account for.
 [[nodiscard]] std::optional<Plan> parse_plan(std::string_view dryrun, const fs::path& scratch);
+
+// k.compute_90.cpp1.ii and k.cudafe1.cpp are of one source, k.
+[[nodiscard]] std::string source_stem(const std::string& file);
 
 // The front end `step`, changed to make the module id in `file`, or to read it from there.
 [[nodiscard]] Step making_module_id(Step step, const std::string& file);

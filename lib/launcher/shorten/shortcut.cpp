@@ -23,11 +23,6 @@ constexpr std::string_view refusal =
 
 bool is_device_pass(const Step& step) { return step.kind == Step::Kind::front_end && step.tool() == "cicc"; }
 
-bool is_host_pass(const Step& step) {
-  return step.kind == Step::Kind::host_compile &&
-         std::ranges::any_of(step.inputs, [](const auto& file) { return file.ends_with(".cudafe1.cpp"); });
-}
-
 // Debugging information and link-time code hold the names of temporaries, which are counted through the whole text.
 bool records_names(const std::string& flag) {
   constexpr std::array of_cicc{"--debug_mode", "--device-debug", "-olto", "-lto", "--emit-optix-ir"};
@@ -35,19 +30,16 @@ bool records_names(const std::string& flag) {
          std::ranges::count(of_cicc, flag) > 0;
 }
 
-// k.compute_90.cpp1.ii and k.cudafe1.cpp are of one source.
-std::string source_stem(const std::string& file) {
-  const auto stem = fs::path{file}.stem().stem();
-  return stem.extension().native().starts_with(".compute_") ? stem.stem() : stem;
-}
-
 }  // namespace
+
+// No budget counts the launcher's own memory, so each thread's heap must give back the room of a text.
+Shortcut::Shortcut() { mallopt(M_TRIM_THRESHOLD, 1 << 20); }
 
 bool Shortcut::fits(const nvcc::Plan& plan) {
   const auto is_plain = [](const Step& step) {
-    return !(is_device_pass(step) || is_host_pass(step)) || std::ranges::none_of(step.argv, records_names);
+    return !(is_device_pass(step) || step.is_host_pass()) || std::ranges::none_of(step.argv, records_names);
   };
-  return std::ranges::any_of(plan.steps, is_host_pass) && std::ranges::all_of(plan.steps, is_plain);
+  return std::ranges::any_of(plan.steps, &Step::is_host_pass) && std::ranges::all_of(plan.steps, is_plain);
 }
 
 void Shortcut::shorten_input(Step& step) {
@@ -56,7 +48,7 @@ void Shortcut::shorten_input(Step& step) {
     const auto file = input + std::string{short_suffix};
     write_file(file, shortened->text);
     if (shortened->has_kernel_template) {
-      m_with_kernel_templates.insert(source_stem(input));
+      m_with_kernel_templates.insert(nvcc::source_stem(input));
     }
     std::ranges::replace(step.argv, input, file);
     input = file;
@@ -69,26 +61,26 @@ void Shortcut::require_stubs(const std::string& host_text) const {
   if (text::contains(text, launch_of_nothing)) {
     fs::remove(host_text);
     write_file(host_text, text::replace_all(text, launch_of_nothing, refusal));
-  } else if (m_with_kernel_templates.contains(source_stem(host_text))) {
+  } else if (m_with_kernel_templates.contains(nvcc::source_stem(host_text))) {
     throw Doubt{"this toolkit's wrappers of kernels are not known"};
   }
 }
 
-// No budget counts the launcher's own memory, so each thread's heap must give back the room of a text.
 Step Shortcut::prepare(Step step) {
   const std::lock_guard lock{m_mutex};
-  mallopt(M_TRIM_THRESHOLD, 1 << 20);
   if (is_device_pass(step)) {
     shorten_input(step);
-  } else if (is_host_pass(step) && !m_orders.empty()) {
+  } else if (step.is_host_pass() && !m_orders.empty()) {
     require_stubs(step.inputs.back());
+  } else {
+    return step;
   }
   malloc_trim(0);
   return step;
 }
 
 void Shortcut::confirm(const Step& step, const CompileJob& job, int status) const {
-  if (is_host_pass(step) && is_taken() && status != 0) {
+  if (step.is_host_pass() && is_taken() && status != 0) {
     throw Doubt{text::contains(read_file(job.err), "cuimg_no_kernel") ? "a kernel was missing"
                                                                       : "the host pass failed"};
   }

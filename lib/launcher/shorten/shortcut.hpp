@@ -20,6 +20,8 @@ struct Doubt : std::runtime_error {
 // Doubt does so before the object is written. Any thread may call it.
 class Shortcut {
 public:
+  Shortcut();
+
   // Whether the plan has the steps that the proof needs, and records nothing of what is taken out.
   [[nodiscard]] static bool fits(const nvcc::Plan& plan);
 

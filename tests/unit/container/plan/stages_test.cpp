@@ -78,8 +78,13 @@ TEST_CASE("the compile is a job on the toolchain's image, with the plan's enviro
   CHECK(parts.compile.image == parts.shared.at(1).image);
   CHECK(parts.compile.image_mounts == Settings{{parts.shared.at(0).image, "/opt/python"}});
   CHECK(parts.compile.environment.back() == Settings::value_type{"FLAGS", planned.env.at("FLAGS")});
-  CHECK(parts.compile.command == "/opt/python/bin/python3 -B /cuimg/builder compile.main");
+  CHECK(parts.compile.command ==
+        "PYTHONPYCACHEPREFIX=/opt/bytecode /opt/python/bin/python3 -B /cuimg/builder compile.main");
   CHECK_THAT(print_dockerfile(parts.image), !Contains("compile.main") && Contains("from=" + parts.compile.image));
+}
+
+TEST_CASE("with no image to keep, one step installs the wheel and checks it") {
+  check_plan("check", print_dockerfile(split_build(planned, test::sample_lock(), true).check));
 }
 
 TEST_CASE("an engine that mounts no image gets a copy of Python") {
