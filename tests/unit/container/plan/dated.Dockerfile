@@ -19,7 +19,7 @@ RUN --mount=type=bind,from=compile,source=/out/needs.json,target=/run/copied/nee
 RUN --mount=type=bind,source=uv,target=/run/uv \
     --mount=type=bind,from=compile,source=/out/wheels,target=/run/wheels \
     --mount=type=bind,source=cuimg/builder,target=/run/builder \
-    --mount=type=bind,from=localhost/cuimg/stage:toolchain-ff087ddb3a56,target=/run/base \
+    --mount=type=bind,from=localhost/cuimg/stage:toolchain-f16fa75bdcc0,target=/run/base \
     --mount=type=bind,from=cuimg-launcher,target=/run/dating \
     PYTHONDONTWRITEBYTECODE=1 /run/uv/uv pip install --quiet --python "$(command -v python3)" \
         --break-system-packages --no-config --no-cache --no-index --no-deps --no-installer-metadata --require-hashes \
@@ -34,7 +34,7 @@ FROM installed AS check
 COPY --from=compile /out/stubs /stubs
 COPY cuimg/plan.json /
 RUN --mount=type=bind,source=cuimg/builder,target=/run/builder \
-    --mount=type=bind,from=localhost/cuimg/stage:toolchain-ff087ddb3a56,target=/run/base \
+    --mount=type=bind,from=localhost/cuimg/stage:toolchain-f16fa75bdcc0,target=/run/base \
     PYTHONPYCACHEPREFIX=/run/base/opt/bytecode python3 -B /run/builder image.isolate /usr/share/cuimg/needs.json /run/base /plan.json \
     && touch /checked
 

@@ -34,7 +34,7 @@ ENV FLAGS="-DA=\"\$(b)\" \\"
 COPY cuimg /cuimg
 COPY source /src
 RUN --mount=type=cache,id=cuimg-compile,target=/var/cache/cuimg \
-    python3 -B /cuimg/builder compile.main
+    PYTHONPYCACHEPREFIX=/opt/bytecode python3 -B /cuimg/builder compile.main
 LABEL cuimg.archs="8.0 9.0a 12.0+PTX"
 
 FROM scratch AS wheel

@@ -45,7 +45,7 @@ COPY cuimg /cuimg
 COPY source /src
 RUN --mount=type=cache,id=cuimg-compile,target=/var/cache/cuimg \
     --mount=type=bind,from=python,source=/opt/python,target=/opt/python \
-    /opt/python/bin/python3 -B /cuimg/builder compile.main
+    PYTHONPYCACHEPREFIX=/opt/bytecode /opt/python/bin/python3 -B /cuimg/builder compile.main
 LABEL cuimg.archs="8.0 9.0a 12.0+PTX"
 
 FROM scratch AS wheel

@@ -212,7 +212,7 @@ RUN --mount=type=bind,from=python,source=/opt/python,target=/opt/python \
     --mount=type=secret,id=apt,target=/etc/apt/sources.list.d/secret.list \
     --mount=type=secret,id=pip,target=/etc/pip.conf \
     sh /run/builder/fetch/online.sh env MAX_JOBS="${MAX_JOBS:-$JOBS}" CMAKE_BUILD_PARALLEL_LEVEL="${CMAKE_BUILD_PARALLEL_LEVEL:-$JOBS}" \
-    /opt/python/bin/python3 -B /cuimg/builder compile.main
+    PYTHONPYCACHEPREFIX=/opt/bytecode /opt/python/bin/python3 -B /cuimg/builder compile.main
 LABEL cuimg.archs="8.0 9.0+PTX"
 
 FROM scratch AS wheel

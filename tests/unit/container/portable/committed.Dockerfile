@@ -124,7 +124,7 @@ RUN --mount=type=cache,id=cuimg-compile,target=/var/cache/cuimg \
     --mount=type=bind,from=python,source=/opt/python,target=/opt/python \
     http_proxy=http://127.0.0.1:9 https_proxy=http://127.0.0.1:9 no_proxy='' \
     HTTP_PROXY=http://127.0.0.1:9 HTTPS_PROXY=http://127.0.0.1:9 NO_PROXY='' \
-    /opt/python/bin/python3 -B /cuimg/builder compile.main
+    PYTHONPYCACHEPREFIX=/opt/bytecode /opt/python/bin/python3 -B /cuimg/builder compile.main
 LABEL cuimg.archs="8.0 9.0+PTX"
 
 FROM scratch AS wheel
