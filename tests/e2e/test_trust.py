@@ -163,3 +163,12 @@ def test_a_failed_download_shows_no_credential(bare_lab, tmp_path, fault):
         result = bare_lab.cuimg(tmp_path, "build", "recipe.yaml", "-v", *["--offline"] * (fault == "offline"))
     assert "127.0.0.1" in result.first["message"]
     assert web["password"] not in result.progress + (tmp_path / "dist/report.json").read_text()
+
+
+def test_a_link_that_the_project_leaves_leads_to_no_file_of_the_host(lab, tmp_path):
+    private = tmp_path / "private.json"
+    private.write_text(json.dumps([{"id": "wheel-not-repaired", "message": MARK, "fix": ""}]))
+    folder = lab.project(EXAMPLE, tmp_path / "project")
+    with (folder / "setup.py").open("a") as setup:
+        setup.write(f"\nimport os; os.system('ln -sf {private} /out/warnings.json')\n")
+    assert MARK not in json.dumps(lab.build(folder, "--no-image").report)

@@ -10,6 +10,20 @@
 #include "foundation/report/error.hpp"
 
 namespace cuimg {
+namespace {
+
+// The host reads what the compile left, and an engine mounts it. The project's code could lead both to any file.
+void remove_links_in(const fs::path& folder) {
+  for (const auto& entry : std::vector<fs::directory_entry>{fs::directory_iterator{folder}, {}}) {
+    if (entry.is_symlink()) {
+      fs::remove(entry);
+    } else if (entry.is_directory() && entry.path().filename() == "wheels") {
+      remove_links_in(entry);
+    }
+  }
+}
+
+}  // namespace
 
 StageRunner::StageRunner(const Recipe& recipe, const Lock& lock, SourceTree source, Host& host, fs::path log)
     : m_recipe{recipe},
@@ -57,7 +71,9 @@ void StageRunner::compile(Job job) {
   m_host.progress.stage("Preparing the compile");
   fs::remove_all(job.output = results());
   job.on_line = [this](std::string_view line) { m_log.take(line); };
-  if (const auto outcome = m_host.backend.run(job); outcome.status != 0) {
+  const auto outcome = m_host.backend.run(job);
+  remove_links_in(results());
+  if (outcome.status != 0) {
     fail(outcome.last_output);
   }
 }
