@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Callable, Iterator
 
-from build_results import Results, Sample, best_and_failed, middle
+from build_results import Results, Sample, best_and_failed, did_not_survive, middle
 from build_work import PROJECTS, Project
 
 CACHES = ("ccache", "sccache")
@@ -43,13 +43,14 @@ class Target:
         if self.with_torch not in (None, "torch" in project.recipe):
             return ""
 
-        def best(contender: str) -> Samples:
-            samples = results.latest(project=project.name, case=self.case, contender=contender)
-            return best_and_failed(samples, "compile")[0]
+        def taken(contender: str) -> Samples:
+            return results.latest(project=project.name, case=self.case, contender=contender)
 
-        ours, peers = best("cuimg"), list(map(best, self.peers))
+        ours, *peers = (best_and_failed(taken(name), "compile")[0] for name in ("cuimg", *self.peers))
+        if ours and not any(peers) and all(did_not_survive(taken(name)) for name in self.peers):
+            return "only cuimg finishes"
         if not ours or not all(peers):
-            return ""
+            return "**cuimg is killed**" if did_not_survive(taken("cuimg")) else ""
         return " / ".join(self.show(self.figure(ours, theirs)) for theirs in peers)
 
     def show(self, value: float) -> str:
