@@ -1,11 +1,12 @@
 name: colossalai
-base: debian12-cuda12.4
+base: debian12-cuda13.0
 source:
   pypi: colossalai==0.5.0
   # git: https://github.com/hpcaitech/ColossalAI.git
   # ref: v0.5.0
-python: 3.11
-torch: 2.5.1+cu124  # the newest that it accepts
+  patches: [patches/colossalai-newer-torch.patch]
+python: 3.12
+torch: 2.11.0+cu130
 archs: [9.0]
 env:
   BUILD_EXT: 1  # else the wheel has no extension, and compiles them on first use

@@ -1,15 +1,15 @@
 name: energonai
-base: debian12-cuda12.4
+base: debian12-cuda13.0
 source:
   pypi: energonai==0.0.2
   # git: https://github.com/hpcaitech/EnergonAI.git
-python: 3.11  # the last with a wheel of its NumPy
-torch: 2.5.1+cu124
+  patches: [patches/energonai-python-3.12.patch]
+python: 3.12
+torch: 2.11.0+cu130
 archs: [9.0]  # setup.py names 7.0 and 8.0, which the launcher replaces
 cxx_standard: 17  # it pins C++14
 packages:
   pip:
-    - hiq-python  # setup.py imports it
     - colossalai==0.2.5  # it imports colossalai.core, which later ones lack
 smoke:
   import: [energonai_layer_norm, energonai_linear_func, energonai_scale_mask, energonai_transpose_pad]
