@@ -46,8 +46,9 @@ NOT_COMPILED = re.compile(r"\..*|tests?|examples?|benchmarks?|docs?|third.?party
 
 
 class Finisher:
-    def __init__(self, plan: dict[str, Any]) -> None:
+    def __init__(self, plan: dict[str, Any], *, is_only_wheel: bool = True) -> None:
         self.plan = plan
+        self.is_only_wheel = is_only_wheel
         self.options = plan["wheel"]
         self.cuda_home = Path(os.environ["CUDA_HOME"])
         self.toolkit = stack.toolkit_version(self.cuda_home)
@@ -106,6 +107,14 @@ class Finisher:
             message = f"the wheel requires {', '.join(missing)}, which the lock does not give the image"
             warn("dependency-not-in-image", message, "add to `packages.pip`")
 
+    def stack_name(self, wheel: Wheel, needs: Needs) -> str:
+        """A nightly that any torch will do for names none, so that one build serves the cells of all."""
+        required = map(Requirement, wheel.requirements())
+        has_bound = any(canonicalize_name(need.name) == "torch" and need.specifier for need in required)
+        is_free = self.is_only_wheel and wheel.binaries() and not needs.links_torch and not has_bound
+        names_torch = self.torch and not (self.options["nightly"] and is_free)
+        return f"cu{self.toolkit.replace('.', '')}{f'torch{self.torch_minor}' if names_torch else ''}"
+
     def finish(self, wheel: Wheel) -> tuple[Wheel, Needs]:
         files = wheel.binaries()
         for file in files:
@@ -122,8 +131,7 @@ class Finisher:
         if self.torch and self.is_on("pin_torch", needs):
             self.pin_torch(wheel, needs)
         if self.is_on("local_version", needs) or self.options["nightly"]:
-            name = f"cu{self.toolkit.replace('.', '')}{f'torch{self.torch_minor}' if self.torch else ''}"
-            wheel.set_version(version_for_stack(wheel.version, name, self.options["nightly"]))
+            wheel.set_version(version_for_stack(wheel.version, self.stack_name(wheel, needs), self.options["nightly"]))
         return wheel, needs
 
 
@@ -160,7 +168,7 @@ def main() -> None:
     plan["image_packages"] += [canonicalize_name(raw.name.partition("-")[0]) for raw in raw_wheels]
     origins = {name: Path(folder) for name, folder in json.loads(ORIGINS.read_text()).items()}
     prepend("LD_LIBRARY_PATH", SYSROOT / "graft")
-    finisher = Finisher(plan)
+    finisher = Finisher(plan, is_only_wheel=len(raw_wheels) == 1)
     pins = []
     for_image: dict[str, Any] = {"wheels": [], "also": [], "nvidia": [], "host_code": []}
     for raw in raw_wheels:

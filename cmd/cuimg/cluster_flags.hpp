@@ -9,6 +9,7 @@ namespace cuimg {
 inline void declare_cluster_flags(Arguments& arguments, ClusterNightly& nightly, const std::string& target_help) {
   arguments.positionals("RECIPE", nightly.recipes, "The recipes");
   arguments.option("--to TARGET", nightly.target, target_help);
+  arguments.option("--images PLACE", nightly.images, "Also publish each recipe's images, below oci://REGISTRY/PATH");
   declare_cells(arguments, nightly.cells);
   arguments.option("--keep N", nightly.keep, "Remove all but the last N nightlies of each cell");
   arguments.flag("--allow-unverified", nightly.allow_unverified,

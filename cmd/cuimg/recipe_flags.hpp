@@ -34,7 +34,11 @@ struct RecipeFlags {
     declare_engine(arguments, host);
   }
 
-  [[nodiscard]] Cells cells() const { return load_cells(file, choice); }
+  [[nodiscard]] TorchSource torch(Report& report, bool renew = false) const {
+    return host.offline ? offline_torch_builds : online_torch_builds(renew, report);
+  }
+
+  [[nodiscard]] Cells cells(Report& report) const { return load_cells(file, choice, torch(report)); }
 };
 
 }  // namespace cuimg

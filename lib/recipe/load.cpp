@@ -9,7 +9,8 @@
 #include "recipe/base/facts.hpp"
 #include "recipe/cuda/compatibility.hpp"
 #include "recipe/keys.hpp"
-#include "recipe/matrix.hpp"
+#include "recipe/lock/format.hpp"
+#include "recipe/newest_torch.hpp"
 
 namespace cuimg {
 namespace {
@@ -42,6 +43,9 @@ std::string setting_text(const std::string& key, const Value& value, const Recip
 }
 
 Setting read_setting(const RecipeKey& key, const Value& value, Recipe recipe) {
+  if (auto open = read_open_setting(key.name, value)) {
+    return std::move(*open);
+  }
   key.read(value, recipe);
   std::map<std::string, int> lines{{key.name, value.line_number()}};
   for (const auto& [name, entry] : value.is_map() ? value.fields() : Fields{}) {
@@ -65,9 +69,9 @@ void check_matrix_size(const Value& matrix, std::uint64_t bytes) {
   }
 }
 
-// `shared_size` is that of the text of `shared`.
-std::vector<Combination> combinations_of(const Value& matrix, const Recipe& shared, std::uint64_t shared_size,
-                                         const std::vector<RecipeKey>& keys) {
+// `shared_size` is that of the text of `shared`, which gets its `torch_builds` here.
+std::vector<Combination> combinations_of(const Value& matrix, Recipe& shared, std::uint64_t shared_size,
+                                         const std::vector<RecipeKey>& keys, const TorchSource& torch) {
   std::vector<std::string> names;
   for (const auto& key : keys) {
     if (key.take != nullptr) {
@@ -79,7 +83,16 @@ std::vector<Combination> combinations_of(const Value& matrix, const Recipe& shar
     check_matrix_size(matrix, ++values_read * shared_size);
     return read_setting(*std::ranges::find(keys, name, &RecipeKey::name), value, shared);
   };
-  auto combinations = expand_matrix(matrix, names, read);
+  std::size_t releases_asked = 0;
+  const auto ask_once = [&](const Recipe& recipe, std::size_t count) {
+    if (count > releases_asked) {
+      shared.torch_builds = newest_torch_builds(torch(recipe, count), count);
+      releases_asked = count;
+    }
+    return shared.torch_builds;
+  };
+  const auto expand = [&](const Combination& open) { return expand_newest_torch(open, shared, matrix, ask_once); };
+  auto combinations = expand_matrix(matrix, names, read, expand);
   auto size = combinations.size() * shared_size;
   for (const auto& combination : combinations) {
     for (const auto& entry : combination) {
@@ -138,7 +151,21 @@ std::vector<Recipe> cells_of(const std::vector<Combination>& combinations, const
 
 }  // namespace
 
-std::vector<Recipe> parse_recipes(std::string_view text, const fs::path& file) {
+TorchBuilds locked_torch_builds(const Recipe& shared, std::size_t count) {
+  const auto file = lock_path(shared.file);
+  if (!fs::exists(file)) {
+    return {};
+  }
+  const auto builds = parse_cell_locks(read_file(file, largest_lock), file).begin()->second.torch_builds;
+  return count_releases(builds) < count ? TorchBuilds{} : builds;
+}
+
+TorchBuilds offline_torch_builds(const Recipe& shared, std::size_t count) {
+  const auto locked = locked_torch_builds(shared, count);
+  return locked.empty() ? known_torch_builds() : locked;
+}
+
+std::vector<Recipe> parse_recipes(std::string_view text, const fs::path& file, const TorchSource& torch) {
   Document document{text, file};
   const auto root = document.root();
   const auto keys = recipe_keys(fs::weakly_canonical(fs::absolute(file)).parent_path());
@@ -156,8 +183,9 @@ std::vector<Recipe> parse_recipes(std::string_view text, const fs::path& file) {
     }
   }
   shared.lines = document.key_lines();
-  auto cells = fields.contains("matrix") ? cells_of(combinations_of(fields.at("matrix"), shared, size, keys), shared)
-                                         : std::vector{shared};
+  auto cells = fields.contains("matrix")
+                   ? cells_of(combinations_of(fields.at("matrix"), shared, size, keys, torch), shared)
+                   : std::vector{shared};
   for (const auto& key : keys) {
     const auto lacks_it = [&](const Recipe& cell) { return !cell.lines.contains(key.name); };
     if (key.example.empty() || std::ranges::none_of(cells, lacks_it)) {
@@ -177,7 +205,7 @@ std::vector<Recipe> parse_recipes(std::string_view text, const fs::path& file) {
   return cells;
 }
 
-std::vector<Recipe> load_recipes(const fs::path& file) {
+std::vector<Recipe> load_recipes(const fs::path& file, const TorchSource& torch) {
   std::string text;
   try {
     text = read_file(file, largest_recipe);
@@ -187,7 +215,7 @@ std::vector<Recipe> load_recipes(const fs::path& file) {
     }
     throw Error{ExitCode::bad_input, "invalid-recipe", error.finding().message, error.finding().fix};
   }
-  return parse_recipes(text, file);
+  return parse_recipes(text, file, torch);
 }
 
 Recipe parse_recipe(std::string_view text, const fs::path& file) {

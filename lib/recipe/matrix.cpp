@@ -38,7 +38,7 @@ void extend(std::vector<Combination>& cells, Combination combination, const Comb
 
 class Matrix {
 public:
-  Matrix(const Value& matrix, const std::vector<std::string>& keys, const SettingReader& read)
+  Matrix(const Value& matrix, const std::vector<std::string>& keys, const SettingReader& read, const Expansion& expand)
       : m_matrix{matrix}, m_keys{keys}, m_read{read} {
     auto known = keys;
     known.insert(known.end(), {"include", "exclude"});
@@ -46,6 +46,7 @@ public:
     const auto included = axes.extract("include");
     const auto excluded = axes.extract("exclude");
     multiply(axes);
+    replace_open_values(expand);
     if (included) {
       m_included = read_entries(included.mapped(), true);
     }
@@ -89,8 +90,8 @@ private:
   }
 
   // The value's one Setting, and whether the matrix had none for it so far.
-  std::pair<std::shared_ptr<const Setting>, bool> intern(const std::string& key, const Value& value) {
-    const auto setting = std::make_shared<const Setting>(m_read(key, value));
+  std::pair<std::shared_ptr<const Setting>, bool> intern(const std::string& key, Setting value) {
+    const auto setting = std::make_shared<const Setting>(std::move(value));
     const auto [place, is_new] = m_settings.try_emplace({key, setting->text}, setting);
     return {place->second, is_new};
   }
@@ -114,7 +115,7 @@ private:
   void multiply_by(const std::string& key, const Value& list) {
     std::vector<std::shared_ptr<const Setting>> settings;
     for (const auto& value : list.items()) {
-      const auto [setting, is_new] = intern(key, value);
+      const auto [setting, is_new] = intern(key, m_read(key, value));
       if (!is_new) {
         value.refuse(fmt::format("'matrix.{}' has '{:.200}' twice", key, setting->text), "keep one of them");
       }
@@ -127,13 +128,34 @@ private:
     }
   }
 
+  void replace_open_values(const Expansion& expand) {
+    for (const auto& combination : std::exchange(m_product, {})) {
+      if (std::ranges::none_of(combination, [](const auto& entry) { return entry.second->is_open(); })) {
+        m_product.push_back(combination);
+        continue;
+      }
+      for (const auto& settings : expand(combination)) {
+        auto& cell = m_product.emplace_back(combination);
+        for (const auto& [key, setting] : settings) {
+          cell[key] = intern(key, setting).first;
+          m_open_keys.insert(key);
+        }
+      }
+      check_count(m_product.size());
+    }
+  }
+
   std::vector<Combination> read_entries(const Value& list, bool may_add_values) {
     std::vector<Combination> entries;
     for (const auto& item : list.items()) {
       auto& entry = entries.emplace_back();
       for (const auto& [key, value] : item.fields(m_keys)) {
-        const auto [setting, is_new] = intern(key, value);
-        if (is_new && !may_add_values) {
+        const auto [setting, is_new] = intern(key, m_read(key, value));
+        if (setting->is_open()) {
+          value.refuse(fmt::format("'{}' stands for several values, and an entry takes one", setting->text),
+                       "name the value");
+        }
+        if (is_new && !may_add_values && !m_open_keys.contains(key)) {
           value.refuse(
               fmt::format("the matrix gives no cell '{}: {:.200}', so this excludes nothing", key, setting->text),
               "name a value that the matrix has, or remove the entry");
@@ -157,6 +179,7 @@ private:
   const std::vector<std::string>& m_keys;
   const SettingReader& m_read;
   std::map<std::pair<std::string, std::string>, std::shared_ptr<const Setting>> m_settings;  // by key and text
+  std::set<std::string> m_open_keys;  // whose values come and go with torch's releases
   std::vector<Combination> m_product;
   std::vector<Combination> m_included;
   std::vector<Combination> m_excluded;
@@ -165,8 +188,8 @@ private:
 }  // namespace
 
 std::vector<Combination> expand_matrix(const Value& matrix, const std::vector<std::string>& keys,
-                                       const SettingReader& read) {
-  return Matrix{matrix, keys, read}.cells();
+                                       const SettingReader& read, const Expansion& expand) {
+  return Matrix{matrix, keys, read, expand}.cells();
 }
 
 }  // namespace cuimg

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "recipe/cuda/arch.hpp"
+#include "recipe/cuda/torch_builds.hpp"
 #include "recipe/platform.hpp"
 
 namespace cuimg {
@@ -105,6 +106,7 @@ struct Recipe {
 
   std::string cell;                              // its name in the matrix, of [a-z0-9._-]
   std::map<std::string, std::string> cell_keys;  // what the matrix sets for it, as text
+  TorchBuilds torch_builds;                      // what `torch: newest N` has been drawn from
 
   std::map<std::string, int> lines;  // by dotted key, such as "source.ref"
 
@@ -137,9 +139,20 @@ void at_line(const Recipe& recipe, const std::string& key, const std::function<v
 [[nodiscard]] std::string describe_source(const Recipe& recipe);
 [[nodiscard]] std::string describe_source(const SourceSpec& source, const std::filesystem::path& recipe_file);
 
+// Gives the builds of at least the `count` newest torch releases, for a recipe whose matrix is yet to be read.
+using TorchSource = std::function<TorchBuilds(const Recipe& shared, std::size_t count)>;
+
+// Those in the recipe's lock. Empty if it has too few.
+[[nodiscard]] TorchBuilds locked_torch_builds(const Recipe& shared, std::size_t count);
+
+// Those, or else the ones of the tables.
+[[nodiscard]] TorchBuilds offline_torch_builds(const Recipe& shared, std::size_t count);
+
 // A recipe for each cell of the matrix, or the only one. Throws an Error `invalid-recipe` that points at the spot.
-[[nodiscard]] std::vector<Recipe> load_recipes(const std::filesystem::path& file);
-[[nodiscard]] std::vector<Recipe> parse_recipes(std::string_view text, const std::filesystem::path& file);
+[[nodiscard]] std::vector<Recipe> load_recipes(const std::filesystem::path& file,
+                                               const TorchSource& torch = offline_torch_builds);
+[[nodiscard]] std::vector<Recipe> parse_recipes(std::string_view text, const std::filesystem::path& file,
+                                                const TorchSource& torch = offline_torch_builds);
 
 // The same, for a text that has no matrix.
 [[nodiscard]] Recipe parse_recipe(std::string_view text, const std::filesystem::path& file);

@@ -56,7 +56,9 @@ class Job:
         return self.folder / "work/checkout"
 
     def run_script(self, script, env):
-        files = {name: self.folder / name for name in ("GITHUB_OUTPUT", "GITHUB_PATH", "GITHUB_STEP_SUMMARY")}
+        files = {
+            name: self.folder / name for name in ("GITHUB_ENV", "GITHUB_OUTPUT", "GITHUB_PATH", "GITHUB_STEP_SUMMARY")
+        }
         for file in files.values():
             file.write_text("")
         env = {**self.env, **env, **files, "PATH": ":".join([*self.path, self.env["PATH"]])}
@@ -66,6 +68,7 @@ class Job:
         self.log += process.stdout + process.stderr
         self.summary += files["GITHUB_STEP_SUMMARY"].read_text()
         self.path += files["GITHUB_PATH"].read_text().splitlines()
+        self.env.update(line.split("=", 1) for line in files["GITHUB_ENV"].read_text().splitlines())
         outputs = dict(line.split("=", 1) for line in files["GITHUB_OUTPUT"].read_text().splitlines())
         return process.returncode == 0, outputs
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -116,6 +117,9 @@ def crawl(url: str) -> set[str]:
         if address.endswith(".lock"):
             assert fetch(address).read()
             continue
+        if address.endswith("causes.html"):
+            assert f'id="{fragment}"' in fetch(address).read().decode()
+            continue
         if not address.endswith(".whl"):
             wheels |= crawl(address + ("index.html" if address.endswith("/") else ""))
             continue
@@ -128,10 +132,27 @@ def crawl(url: str) -> set[str]:
 
 
 def listed(target: Target) -> set[str]:
-    """The wheels, on which the landing page, the whole index and the sub-index must agree."""
+    """The wheels, on which the front page, the whole index and the sub-index must agree."""
     views = [crawl(target.url + page + "index.html") for page in ("", "simple/", "cu130-torch2.11/")]
     assert views[0] == views[1] == views[2]
     return {"-".join(wheel.split("-")[:2]) for wheel in views[0]}
+
+
+def grid(front_page: str) -> dict[str, dict[str, str]]:
+    """The states in the grid of the last runs, by date and cell."""
+    head, *rows = re.search(r'(?s)<table class="runs">(.*?)</table>', front_page)[1].split("<tr>")[1:]
+    dates, *cells = (
+        [Document(entry).text.strip() for entry in re.split("<t[hd][^>]*>", row)[1:]] for row in (head, *rows)
+    )
+    return {date: {row[0]: row[at] for row in cells if row[at]} for at, date in enumerate(dates) if at}
+
+
+def in_browser(url: str, home: Path) -> str:
+    """The page after its script has run."""
+    browser = ["chromium", "--headless", "--no-sandbox", "--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND"]
+    return subprocess.check_output(
+        [*browser, "--dump-dom", url], env={**BARE, "HOME": str(home)}, text=True, timeout=120
+    )
 
 
 def snapshot(folder: Path) -> dict[Path, int]:

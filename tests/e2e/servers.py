@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import os
 import socket
 import subprocess
 import threading
 import time
+import urllib.request
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http.server import ThreadingHTTPServer
@@ -48,6 +50,21 @@ def serving_in_thread(handler: Any) -> Iterator[Any]:
             yield server
         finally:
             server.shutdown()
+
+
+def tags_of(registry: dict[str, Any], repository: str) -> dict[str, str]:
+    """The digests by tag, of a repository below public/."""
+    fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
+    token = json.load(fetch(f"http://127.0.0.1:{registry['token_port']}/token?scope=repository:{repository}:pull"))
+    types = "application/vnd.oci.image.manifest.v1+json, application/vnd.docker.distribution.manifest.v2+json"
+
+    def get(path: str) -> Any:
+        headers = {"Authorization": f"Bearer {token['token']}", "Accept": types}
+        return fetch(urllib.request.Request(f"http://{registry['host']}/v2/{repository}/{path}", headers=headers))
+
+    return {
+        tag: get(f"manifests/{tag}").headers["Docker-Content-Digest"] for tag in json.load(get("tags/list"))["tags"]
+    }
 
 
 def bucket_keys(endpoint: str) -> dict[str, str]:

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 from actions import WorkflowRun
 from lab import CUIMG, EXAMPLE, REPOSITORY, Lab, commit, git, set_keys
-from servers import BARE, TOKEN
+from servers import BARE, TOKEN, tags_of
 from slurm import one_node_slurm
 
 HOSTILE = 'it\'s $(touch planted) `touch planted` "#SBATCH" @tag@: *'
@@ -68,6 +68,8 @@ def slurm():
     [
         ["--to=pages://gh-pages", "--gpu-runner=self-hosted,linux"],
         ["--to=s3://bucket/wheels", "--gpu-runner=self-hosted", "--shards=3", "--shared-cache=s3://bucket/cache"],
+        ["--to=pages://gh-pages", "--images=oci://ghcr.io/team", "--gpu-runner=self-hosted"],
+        ["--to=/srv/wheels", "--images=oci://registry.example.org:5000/team", "--allow-unverified"],
         ["--to=https://pypi.example.org/", "--allow-unverified", "--schedule=0 */6 * * MON-FRI"],
         [f"--to=/srv/{HOSTILE}", "--allow-unverified", "--keep=3", "--cell=python=3.12", "--engine=podman"],
     ],
@@ -98,7 +100,9 @@ def test_a_workflow_publishes_to_pages_and_then_rests(lab, tmp_path):
     assert not list(tmp_path.rglob("planted"))
 
     write_workflow(lab, repository, good, "--to=pages://gh-pages", "--allow-unverified")
-    assert WorkflowRun(repository, tmp_path / "second", lab.env).outcomes == {"plan": [True]}
+    rest = WorkflowRun(repository, tmp_path / "second", lab.env)
+    assert rest.outcomes == {"plan": [True], "publish": [True]}
+    assert catalog(rest.site) == catalog(night.site)
 
 
 def test_a_workflow_overwrites_no_other_branch(tmp_path):
@@ -123,16 +127,25 @@ def test_a_second_night_adds_to_pages(lab, tmp_path):
 
 
 @pytest.mark.long
-def test_a_workflow_with_shards_publishes_to_s3(lab, s3_endpoint, tmp_path):
+def test_a_workflow_with_shards_publishes_to_s3_and_a_registry(lab, s3_endpoint, registry, tmp_path):
     repository = lab.project(EXAMPLE, tmp_path / "repository", matrix=MATRIX)
-    places = ["--to=s3://wheels/nightly", "--shared-cache=s3://wheels/cache"]
+    places = [
+        "--to=s3://wheels/nightly",
+        "--shared-cache=s3://wheels/cache",
+        f"--images=oci://{registry['host']}/public/ci",
+    ]
     write_workflow(lab, repository, "recipe.yaml", *places, "--shards=2", "--cell=python=3.11", "--allow-unverified")
     secrets = {"AWS_ACCESS_KEY_ID": "builder", "AWS_SECRET_ACCESS_KEY": TOKEN}
+    secrets |= {"REGISTRY_USER": registry["user"], "REGISTRY_PASSWORD": registry["password"]}
     env = {**lab.env, "no_proxy": "127.0.0.1," + lab.env.get("no_proxy", "")}
+    env |= {"DOCKER_CONFIG": tmp_path, "REGISTRY_AUTH_FILE": tmp_path / "config.json"}  # nobody is logged in
+    (tmp_path / "config.json").write_text("{}")
     night = WorkflowRun(repository, tmp_path / "night", env, secrets, {"AWS_ENDPOINT_URL": s3_endpoint})
     assert night.outcomes == {"plan": [True], "shard": [True, True], "build": [True], "publish": [True]}
     assert "shared-cache-" not in repr(night)
     assert TOKEN not in repr(night)
+    dated, unverified = sorted(tags_of(registry, "public/ci/saxpy"))
+    assert (dated[8:], unverified) == (f"-g{dated[10:17]}-cu130-py3.11", "unverified-cu130-py3.11")
     installed = pip_installs(s3_endpoint + "wheels/nightly/simple/", "3.11", tmp_path / "installed")
     assert "saxpy.cpython-311-x86_64-linux-gnu.so" in installed
 
@@ -153,7 +166,7 @@ def test_a_matrix_runs_through_slurm(lab, slurm, tmp_path):
     }
     scripts = Path(submitted.report["script"]).parent
     assert "unverified-wheel" in (scripts / "publish.log").read_text()
-    assert not (index / "cuimg-index.json").exists()
+    assert catalog(index) == []
 
     assert lab.cuimg(tmp_path, *night, "--allow-unverified", env=slurm.env).code == 0
     slurm.wait()

@@ -182,7 +182,9 @@ def test_loaded_as_a_recipe(block, tmp_path):
     (tmp_path / "recipe.yaml").write_text(block)
     for name in ("smoke.py", "fix-arch.patch"):
         (tmp_path / name).touch()
-    ran = subprocess.run([CUIMG, "matrix", "recipe.yaml", "--json"], cwd=tmp_path, capture_output=True, text=True)
+    ran = subprocess.run(
+        [CUIMG, "matrix", "recipe.yaml", "--offline", "--json"], cwd=tmp_path, capture_output=True, text=True
+    )
     report = json.loads(ran.stdout)
     assert "invalid-recipe" not in [finding["id"] for finding in report["findings"]], report
     assert report["cells"]

@@ -5,13 +5,13 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from indexes import crawl, snapshot
+from indexes import crawl, grid, snapshot
 from lab import CUIMG, EXAMPLE, SLIM, commit, git, set_keys
-from servers import BARE, serving
-
-NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
+from nights import NO_GPU, leave_result, states
+from servers import BARE, serving, tags_of
 
 
 class Team:
@@ -50,20 +50,14 @@ class Team:
         assert f"\nVersion: {version}\n" in (info / "METADATA").read_text()
         return version
 
+    def offered(self):
+        """All that an installer reads."""
+        return {path: time for path, time in snapshot(self.index).items() if path.parent != self.index}
+
     def wheels(self):
         stored = {path.name for path in self.index.glob("files/*/*.whl")}
         assert crawl((self.index / "index.html").as_uri()) == stored
         return stored
-
-
-def states(result):
-    return [cell["state"] for cell in result.report["cells"]]
-
-
-def leave_result(cell, verdict):
-    """Stands in for a GPU host, by the file that one sends back."""
-    hashes = [{"sha256": line.split()[0]} for line in (cell / "smoke/SHA256SUMS").read_text().splitlines()]
-    (cell / "smoke/result.json").write_text(json.dumps({"gpu": verdict, "wheels": hashes}))
 
 
 def cut_while_compiling(team, date):
@@ -94,6 +88,7 @@ def test_a_week_of_nights(lab, example, tmp_path):
     assert team.nightly("--phase=publish", code=1).first["id"] == "unverified-wheel"
     assert team.nightly("--allow-unverified", "--phase=smoke").ids == []
     assert team.wheels() == {release}
+    assert grid((team.index / "index.html").read_text())["2026-01-01"] == {"saxpy": "waiting"}
     leave_result(team.cell, "passed")
     published = team.nightly("--date=20260102")
     assert (states(published), published.report["wheels"][0]["gpu"]) == (["published"], "passed")
@@ -101,23 +96,23 @@ def test_a_week_of_nights(lab, example, tmp_path):
     assert team.install() == f"1.0.1.dev20260101+cu130.g{first[:7]}"
 
     # Nothing has moved: a runner with no cache, no earlier folder and no engine has nothing to do.
-    before = snapshot(team.index)
+    before = team.offered()
     fresh = {"CUIMG_HOME": str(tmp_path / "empty"), "PATH": str(tmp_path / "empty")}
     assert states(team.nightly("-o", tmp_path / "fresh", env=fresh)) == ["unchanged"]
-    assert snapshot(team.index) == before
+    assert team.offered() == before
 
     team.push("saxpy.cu", "__global__ void broken() { no_such_function(); }\n")
     broken = team.nightly("--date=20260103", "--keep=1", "--allow-unverified", code=1)
     assert states(broken) == ["failed"]
     assert "no_such_function" in json.dumps(broken.first)
     assert team.nightly("--phase=publish", code=1).first["id"] == broken.first["id"]
-    assert snapshot(team.index) == before
+    assert team.offered() == before
 
     # The mended commit's run is cut, and goes on after midnight under its own date.
     git(team.upstream, "revert", "--no-edit", "HEAD")
     team.push("setup.py", "# mended\n")
     cut_while_compiling(team, "20260104")
-    assert snapshot(team.index) == before
+    assert team.offered() == before
     resumed = team.nightly("--date=20260105", "--allow-unverified")
     assert team.install() == f"1.0.1.dev20260104+cu130.g{team.head[:7]}"
     assert len(team.wheels()) == 3
@@ -157,7 +152,8 @@ def test_a_plan_gives_every_cell_one_commit_or_its_reason(lab, tmp_path):
     for phase in ("smoke", "publish"):
         assert team.nightly(one, f"--phase={phase}", code=1).first["id"] == "not-built"
     assert team.nightly(one, "--phase=build", "-o", "other", code=1).first["id"] == "not-planned"
-    assert not team.index.exists()
+    assert team.wheels() == set()
+    assert "has a plan but no wheel" in (team.index / "causes.html").read_text()
 
 
 def test_a_new_plan_follows_an_opt_out_and_spares_the_users_files(lab, tmp_path):
@@ -174,15 +170,53 @@ def test_a_new_plan_follows_an_opt_out_and_spares_the_users_files(lab, tmp_path)
     assert (team.cell / "notes.txt").read_text() == "mine"
 
 
+def test_an_extension_with_a_source_of_its_own_is_followed(lab, tmp_path):
+    other = shutil.copytree(EXAMPLE, tmp_path / "other", ignore=shutil.ignore_patterns("*.lock", "dist"))
+    commit(other)
+    team = Team(lab, tmp_path, extensions=[{"git": other.as_uri()}])
+    assert lab.cuimg(team.home, "lock", "recipe.yaml").code == 0
+    team.nightly("--phase=plan")
+    (other / "NEWS").write_text("moved")
+    moved = commit(other)
+    team.nightly("--phase=plan")
+    assert moved in (team.cell / "wheel.lock").read_text()
+
+
+@pytest.mark.long
+def test_two_runs_at_once_publish_one_wheel_and_one_image(lab, registry, tmp_path):
+    team = Team(lab, tmp_path)
+    team.push("saxpy.cu", '#include "stamp.h"\n')
+    script = team.upstream / "setup.py"
+    stamp = """import uuid\nopen("stamp.h", "w").write(f'const char* stamp = "{uuid.uuid4()}";')\n"""
+    script.write_text(stamp + script.read_text())  # no two builds are the same bytes
+    team.head = commit(team.upstream)
+    images = f"--images=oci://{registry['host']}/public/twice"
+    for folder in ("one", "other"):
+        home = lab.home_with_no_compiles(tmp_path / f"home-{folder}")
+        team.nightly(images, "-o", folder, "--date=20260101", env=home, code=3)
+        leave_result(team.home / folder / "saxpy", "passed")
+    with ThreadPoolExecutor() as pool:
+        runs = list(pool.map(lambda folder: team.nightly(images, "-o", folder, "--phase=publish"), ("one", "other")))
+    assert sorted(states(run) for run in runs) == [["published"], ["unchanged"]]
+    [wheel] = json.loads((team.index / "cuimg-index.json").read_text())["wheels"]
+    tags = tags_of(registry, "public/twice/saxpy")
+    del tags["unverified-cu130-py3.12"]
+    names = ("latest", "latest-cu130-py3.12", f"20260101-g{team.head[:7]}-cu130-py3.12")
+    assert tags == dict.fromkeys(names, wheel["nightly"]["image"]["digest"])
+
+
 def test_bad_usage_is_refused_before_any_work(lab, tmp_path):
     team = Team(lab, tmp_path)
     for flags in (["--date=20260230"], ["--keep=0"], ["--phase=test"], ["--shard=1/2"], ["--dry-run", "--phase=smoke"]):
         assert team.nightly(*flags, code=2).first["id"] == "bad-usage"
     for team.target in ("", "oci://127.0.0.1/demo", "http://127.0.0.1/"):
         assert team.nightly("--keep=2", code=2).first["id"] == "bad-usage"
+    assert team.nightly("--images=oci://127.0.0.1:1/team", code=2).first["id"] == "bad-usage"
+    team.target = str(team.index)
+    for place in ("ghcr.io/team", "oci://", "oci://127.0.0.1:1/team:tag", "oci://127.0.0.1:1/Team"):
+        assert team.nightly(f"--images={place}", code=2).first["id"] == "bad-usage"
     assert not (team.home / "nightly").exists()
 
-    team.target = str(team.index)
     team.cell.mkdir(parents=True)
     (team.cell / "mine.txt").write_text("mine")
     assert team.nightly(code=2).first["id"] == "bad-nightly-folder"

@@ -6,23 +6,10 @@ import sys
 import pytest
 from lab import PROJECTS, server, set_keys, targets_by_cuobjdump
 from servers import BARE
+from small_torch import LIBRARY, LINK, USES_INTERNALS, USES_STABLE_ABI, write_pages, write_torch
 from wheels import extension, requirements, search_path, shared_library, write_wheel
 
 TORCH = "2.9.0+cu130"  # the plain wheel of that release is for another CUDA
-LIBRARY = 'namespace at { void internal() {} }\nextern "C" void aoti_torch_stable() {}'
-USES_INTERNALS = "namespace at { void internal(); }\nvoid use() { at::internal(); }"
-USES_STABLE_ABI = 'extern "C" void aoti_torch_stable();\nvoid use() { aoti_torch_stable(); }'
-LINK = """f"-L{__import__('torch').__path__[0]}/lib", "-ltorch" """
-
-
-def write_torch(folder, version, library=b""):
-    files = {
-        "torch/__init__.py": "from . import cuda\nfrom .version import __version__\n",
-        "torch/cuda.py": "",
-        "torch/version.py": f"__version__ = '{version}'\ncuda = '13.0'\n",
-        "torch/lib/libtorch.so": library,
-    }
-    return write_wheel(folder, "torch", version, files)
 
 
 @pytest.fixture(scope="module")
@@ -31,8 +18,7 @@ def torch_index(tmp_path_factory):
     write_torch(site / "cu130/torch", TORCH, shared_library(site, "libtorch.so", LIBRARY))
     vision = {"torchvision/__init__.py": ""}
     write_wheel(site / "cu130/torchvision", "torchvision", "0.24.0+cu130", vision, [f"torch=={TORCH}"])
-    for wheel in site.glob("cu130/*/*.whl"):
-        (wheel.parent / "index.html").write_text(f'<a href="{wheel.name.replace("+", "%2B")}">{wheel.name}</a>')
+    write_pages(site)
     with server("web_server.py", site) as web:
         yield {"CUIMG_TORCH_INDEX": f"http://127.0.0.1:{web['port']}"}
 

@@ -15,17 +15,17 @@ PyMODINIT_FUNC PyInit__C() {{ return PyModule_Create(&definition); }}
 """
 
 
-def write_wheel(folder, name, version, files=None, requires=()):
+def write_wheel(folder, name, version, files=None, requires=(), tag="py3-none-any"):
     info = f"{name.replace('-', '_')}-{version}.dist-info"
     needs = "".join(f"Requires-Dist: {line}\n" for line in requires)
     files = {
         **(files or {}),
         f"{info}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{needs}",
-        f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        f"{info}/WHEEL": f"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: {tag}\n",
     }
     files[f"{info}/RECORD"] = "".join(f"{path},,\n" for path in [*files, f"{info}/RECORD"])
     folder.mkdir(parents=True, exist_ok=True)
-    file = folder / f"{name.replace('-', '_')}-{version}-py3-none-any.whl"
+    file = folder / f"{name.replace('-', '_')}-{version}-{tag}.whl"
     with zipfile.ZipFile(file, "w") as wheel:
         for path, content in files.items():
             wheel.writestr(path, content)

@@ -78,7 +78,7 @@ def main() -> None:
     realm = f"http://127.0.0.1:{token_port}/token"
     settings = {
         "version": "0.1",
-        "storage": {"filesystem": {"rootdirectory": str(folder / "images")}},
+        "storage": {"filesystem": {"rootdirectory": str(folder / "images")}, "delete": {"enabled": True}},
         "http": {"addr": "127.0.0.1:0"},
         "auth": {"token": {"realm": realm, "service": SERVICE, "issuer": SERVICE, "rootcertbundle": str(certificate)}},
     }

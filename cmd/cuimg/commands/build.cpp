@@ -37,7 +37,7 @@ public:
                              .make_image = !m_no_image,
                              .oci_archive = m_oci_archive,
                              .sharing = m_sharing.value()};
-    build_cells(m_recipe.cells(), {m_recipe.host, m_lock_options, build}, report, progress);
+    build_cells(m_recipe.cells(report), {m_recipe.host, m_lock_options, build}, report, progress);
   }
 
 private:

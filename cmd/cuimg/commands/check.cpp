@@ -26,7 +26,7 @@ public:
         own.say((whole ? "found no error in " : "found no error in what could be checked of ") + m_recipe.file);
       }
     };
-    run_cells(m_recipe.cells(), check, report, progress);
+    run_cells(m_recipe.cells(report), check, report, progress);
   }
 
 private:

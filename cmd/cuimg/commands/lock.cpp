@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "build/matrix/lock_cells.hpp"
 #include "recipe_flags.hpp"
 
@@ -20,7 +22,10 @@ public:
   }
 
   void run(Report& report, Progress& progress) override {
-    lock_cells(m_recipe.cells(), m_recipe.host, m_lock_options, report, progress);
+    const auto& names = m_lock_options.update;
+    const bool moves_torch = names && (names->empty() || std::ranges::count(*names, "torch") > 0);
+    const auto cells = load_cells(m_recipe.file, m_recipe.choice, m_recipe.torch(report, moves_torch));
+    lock_cells(cells, m_recipe.host, m_lock_options, report, progress);
   }
 
 private:

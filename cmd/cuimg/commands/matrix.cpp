@@ -12,16 +12,12 @@ public:
             {"cuimg matrix recipe.yaml", "cuimg matrix recipe.yaml --cell python=3.12 --json"}};
   }
 
-  void declare(Arguments& arguments) override {
-    arguments.positional("RECIPE", m_recipe, "The recipe, a YAML file");
-    declare_cells(arguments, m_cells);
-  }
+  void declare(Arguments& arguments) override { m_recipe.declare(arguments); }
 
-  void run(Report& report, Progress& /*progress*/) override { list_cells(load_cells(m_recipe, m_cells), report); }
+  void run(Report& report, Progress& /*progress*/) override { list_cells(m_recipe.cells(report), report); }
 
 private:
-  std::string m_recipe;
-  CellChoice m_cells;
+  RecipeFlags m_recipe;
 };
 
 }  // namespace

@@ -10,8 +10,8 @@ class NightlyCommand : public Command {
 public:
   [[nodiscard]] Help help() const override {
     return {"nightly",
-            "Build, smoke-test and publish nightly wheels for what changed upstream",
-            {"cuimg nightly recipes/*.yaml --to s3://bucket/nightly --keep 14",
+            "Build, smoke-test and publish nightly wheels and images for what changed upstream",
+            {"cuimg nightly recipes/*.yaml --to s3://bucket/nightly --images oci://ghcr.io/team --keep 14",
              "cuimg nightly recipe.yaml --to /srv/wheels --dry-run",
              "cuimg nightly recipe.yaml --phase build --cell python=3.12"}};
   }
@@ -19,6 +19,8 @@ public:
   void declare(Arguments& arguments) override {
     arguments.positionals("RECIPE", m_options.recipes, "One or more recipes");
     arguments.option("--to TARGET", m_options.publish.target, "A folder, s3://BUCKET/PREFIX or an upload URL");
+    arguments.option("--images PLACE", m_options.images,
+                     "Also publish each recipe's images, below oci://REGISTRY/PATH");
     arguments.option("-o,--output DIR", m_output,
                      "The work folder, with a subfolder for each cell; keep it between runs");
     declare_cells(arguments, m_options.cells);

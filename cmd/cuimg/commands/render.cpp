@@ -26,7 +26,7 @@ public:
     m_recipe.host.output = m_output;
     require_usage(!m_thin || !m_output.empty(), "--thin writes a folder", "name it with -o");
     const auto render = m_output.empty() ? render_dockerfile : m_thin ? render_thin_folders : render_contexts;
-    render(m_recipe.cells(), m_recipe.host, report, progress);
+    render(m_recipe.cells(report), m_recipe.host, report, progress);
   }
 
 private:

@@ -25,7 +25,7 @@ public:
     const auto again = [&](const Recipe& cell, Report& own) {
       reproduce(cell, m_recipe.host, m_against.empty() ? fs::path{} : cell_folder(m_against, cell), own, progress);
     };
-    run_cells(m_recipe.cells(), again, report, progress);
+    run_cells(m_recipe.cells(report), again, report, progress);
   }
 
 private:

@@ -28,7 +28,7 @@ public:
     require_usage(!m_recipe.host.offline || !m_shell.network, "--offline and --network contradict each other",
                   "remove one of them");
     m_recipe.host.output = m_output;
-    const auto recipe = load_one_cell(m_recipe.file, m_recipe.choice);
+    const auto recipe = load_one_cell(m_recipe.file, m_recipe.choice, m_recipe.torch(report));
     Host host{m_recipe.host, progress};
     m_shell.log = cell_folder(m_output, recipe) / "build.log";
     m_shell.keep_stdout = json;

@@ -8,6 +8,8 @@
 #include "build/preflight.hpp"
 #include "foundation/report/bad_usage.hpp"
 #include "foundation/text/text.hpp"
+#include "inputs/packages/torch_index.hpp"
+#include "recipe/newest_torch.hpp"
 
 namespace cuimg {
 namespace {
@@ -56,9 +58,9 @@ bool is_chosen(const Recipe& recipe, const std::set<std::string>& words, const s
   return words.contains(recipe.cell) || (!keys.empty() && std::ranges::all_of(keys, fits));
 }
 
-Cells load_unjudged(const fs::path& file, const CellChoice& choice) {
+Cells load_unjudged(const fs::path& file, const CellChoice& choice, const TorchSource& torch) {
   Cells cells;
-  for (auto& recipe : load_recipes(file)) {
+  for (auto& recipe : load_recipes(file, torch)) {
     cells.push_back({std::move(recipe)});
   }
   return choose_cells(std::move(cells), choice);
@@ -68,17 +70,27 @@ std::optional<Finding> why_impossible(const Recipe& recipe) {
   Report report;
   report.ignore(recipe.ignore);
   report.add(judge_names(recipe));
+  if (const auto reason = why_torch_lacks(recipe)) {
+    report.add(*reason);
+  }
   return has_error(report.findings()) ? std::optional{report.findings().front()} : std::nullopt;
 }
 
 }  // namespace
 
-Cells load_cells(const fs::path& file, const CellChoice& choice) {
-  auto cells = load_unjudged(file, choice);
+Cells load_cells(const fs::path& file, const CellChoice& choice, const TorchSource& torch) {
+  auto cells = load_unjudged(file, choice, torch);
   for (auto& [recipe, impossible] : cells) {
     impossible = recipe.cell.empty() ? std::nullopt : why_impossible(recipe);
   }
   return cells;
+}
+
+TorchSource online_torch_builds(bool renew, Report& report) {
+  return [renew, &report](const Recipe& shared, std::size_t count) {
+    const auto locked = renew ? TorchBuilds{} : locked_torch_builds(shared, count);
+    return locked.empty() ? ask_torch_builds(report) : locked;
+  };
 }
 
 Cells choose_cells(Cells cells, const CellChoice& choice) {
@@ -104,8 +116,8 @@ Cells choose_cells(Cells cells, const CellChoice& choice) {
   return cells;
 }
 
-Recipe load_one_cell(const fs::path& file, const CellChoice& choice) {
-  const auto cells = load_unjudged(file, choice);
+Recipe load_one_cell(const fs::path& file, const CellChoice& choice, const TorchSource& torch) {
+  const auto cells = load_unjudged(file, choice, torch);
   if (cells.size() > 1) {
     refuse_choice(file, fmt::format("this command works on one cell, and {} are chosen: pick one, as with --cell {}",
                                     cells.size(), cells.front().recipe.cell));

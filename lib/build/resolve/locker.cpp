@@ -49,7 +49,7 @@ Locker::Locker(const Recipe& recipe, Host& host, LockOptions options)
       m_host{host},
       m_options{std::move(options)},
       m_file{open_lock(m_recipe.file, m_options)},
-      m_lock{.recipe = checksum(m_recipe), .platform = m_recipe.platform} {
+      m_lock{.recipe = checksum(m_recipe), .platform = m_recipe.platform, .torch_builds = m_recipe.torch_builds} {
   m_previous = m_file.find(m_recipe.cell, m_lock.recipe);
   if (!m_previous) {
     refuse_if_frozen(m_file.any() == nullptr ? "there is no lock" : "the lock is of other cells");

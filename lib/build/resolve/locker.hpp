@@ -22,7 +22,8 @@ struct LockOptions {
   fs::path file;                                   // of the lock; by default beside the recipe
   std::string nightly;                             // a new Lock::nightly; else the old one stays while the source does
   std::optional<SourcePin> source;                 // taken in place of the lock's, and of asking upstream
-  bool save = true;                                // if not, only the later cells of this run see the pins
+  std::map<std::string, SourcePin> extension_sources;  // likewise, by what describe_source() gives
+  bool save = true;                                    // if not, only the later cells of this run see the pins
 
   // Copies share these, so that a run over many cells reads a lock once, and `update` moves a shared pin once.
   std::shared_ptr<std::map<fs::path, LockFile>> open_files = std::make_shared<std::map<fs::path, LockFile>>();

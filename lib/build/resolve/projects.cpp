@@ -48,11 +48,14 @@ void Locker::fetch_project(Subproject& project, SourceTree& source) {
     };
     const bool stays = m_previous && !moves("extensions") && !moves(fs::path{project.source_folder()}.filename());
     const auto* holder = stays && pin_in(*m_previous) != nullptr ? &*m_previous : sibling(pin_in);
-    const auto* kept = holder != nullptr ? pin_in(*holder) : nullptr;
+    const auto given = m_options.extension_sources.find(name);
+    const auto* kept = given != m_options.extension_sources.end() ? &given->second
+                       : holder != nullptr                        ? &pin_in(*holder)->source
+                                                                  : nullptr;
     if (kept == nullptr) {
       refuse_if_frozen(fmt::format("{} is not in the lock", name));
     }
-    project.pin = kept != nullptr ? kept->source : cuimg::pin_source(project.source, m_host.store);
+    project.pin = kept != nullptr ? *kept : cuimg::pin_source(project.source, m_host.store);
     export_source(project.source, project.pin, m_host.store, source.root() / project.source_folder());
     for (const auto& patch : project.source.patches) {
       pin_patch(patch);

@@ -6,7 +6,7 @@
 
 #include "container/plan/unpinned.hpp"
 #include "inputs/packages/pins.hpp"
-#include "inputs/packages/wheels.hpp"
+#include "inputs/packages/torch_index.hpp"
 #include "recipe/cuda/libraries.hpp"
 #include "recipe/projects.hpp"
 

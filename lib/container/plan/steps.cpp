@@ -9,6 +9,7 @@
 #include "container/plan/lists.hpp"
 #include "container/plan/unpinned.hpp"
 #include "foundation/text/text.hpp"
+#include "inputs/packages/torch_index.hpp"
 #include "inputs/packages/wheels.hpp"
 
 namespace cuimg {

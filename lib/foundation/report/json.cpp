@@ -79,7 +79,7 @@ void members(result::NightlyCell& value, auto visit) {
 void members(result::All& value, auto visit) {
   MEMBERS(wheels, artifacts, image, cell, stack, cache, shared_cache, compile, smoke, compared);
   visit.cells(value);
-  MEMBERS(matrix, moved, dry_run, nightly, dropped, jobs);
+  MEMBERS(matrix, moved, dry_run, nightly, images, dropped, jobs);
   MEMBERS(bytes, compile_cache, removed_images, freed, imported, checks, status);
   UNLESS_EMPTY(engine, shard, lock, home, archive, context, dockerfile, page, recipe, script, workflow);
 }

@@ -229,6 +229,7 @@ struct All {
   // publish, nightly, slurm
   std::optional<bool> dry_run;
   std::optional<Nightly> nightly;
+  std::optional<std::vector<Image>> images;  // the tags that a nightly has set
   std::optional<Strings> dropped;
   std::optional<std::vector<Job>> jobs;
 

@@ -2,6 +2,6 @@
 
 namespace cuimg {
 
-inline constexpr auto program_version = "0.8.0";
+inline constexpr auto program_version = "0.9.0";
 
 }  // namespace cuimg

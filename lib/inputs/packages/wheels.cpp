@@ -15,6 +15,7 @@
 #include "inputs/packages/pins.hpp"
 #include "inputs/packages/sdists.hpp"
 #include "inputs/packages/tools.hpp"
+#include "inputs/packages/torch_index.hpp"
 #include "net/fetch/python_index.hpp"
 #include "net/fetch/url.hpp"
 #include "recipe/cuda/compatibility.hpp"
@@ -41,7 +42,7 @@ PipSettings settings_for(const std::optional<std::string>& flavour, const std::v
   add(settings.find_links, "--links");
   std::ranges::move(option_values(options, "--trusted-host"), std::back_inserter(settings.trusted_hosts));
   if (flavour && !settings.no_index) {
-    settings.index_urls.push_back(fmt::format("{}/{}", env_var("CUIMG_TORCH_INDEX").value_or(torch_index), *flavour));
+    settings.index_urls.push_back(fmt::format("{}/{}", torch_index_url(), *flavour));
   }
   return settings;
 }

@@ -47,10 +47,6 @@ struct WheelQuery {
 [[nodiscard]] std::vector<std::string> unstated_bounds(const std::string& torch,
                                                        const std::vector<std::string>& requirements);
 
-// PyTorch's own, which has an index below it for each flavour, and one below nightly/.
-// Its layout is that of s3_management/manage_v2.py in pytorch/test-infra.
-inline constexpr auto torch_index = "https://download.pytorch.org/whl";
-
 // "cu128" or "nightly/cu128", if the requirements name that flavour of torch: PyPI can hold no version with a "+".
 [[nodiscard]] std::optional<std::string> flavour_on_torch_index(const std::vector<std::string>& requirements);
 

@@ -2,7 +2,7 @@
 
 #include "foundation/report/error.hpp"
 #include "foundation/text/redact.hpp"
-#include "inputs/packages/wheels.hpp"
+#include "inputs/packages/torch_index.hpp"
 #include "inputs/pyproject/reader.hpp"
 
 namespace cuimg {

@@ -33,22 +33,24 @@ std::string parameter(const std::string& challenge, const std::string& name) {
 }
 
 // A registry that is a proxy, or keeps its repositories below a prefix, knows them by names of its own.
-std::vector<std::string> scopes_for(const std::string& challenge, const ImageReference& image) {
+std::vector<std::string> scopes_for(const std::string& challenge, const ImageReference& image,
+                                    const std::string& actions) {
   auto scopes = text::split(parameter(challenge, "scope"), " ");
-  if (const auto own = fmt::format("repository:{}:pull", image.repository); std::ranges::count(scopes, own) == 0) {
+  if (const auto own = fmt::format("repository:{}:{}", image.repository, actions);
+      std::ranges::count(scopes, own) == 0) {
     scopes.push_back(own);
   }
   return scopes;
 }
 
 // As in docs/content/spec/auth/ of distribution/distribution: token.md for GET, and oauth.md for POST.
-HttpRequest token_request(const std::string& challenge, const ImageReference& image,
+HttpRequest token_request(const std::string& challenge, const ImageReference& image, const std::string& actions,
                           const std::optional<RegistryCredentials>& credentials) {
   const auto realm = parse_url(parameter(challenge, "realm")).value_or(Url{});
   if (realm.scheme != "https" && !(realm.scheme == "http" && image.is_loopback() && is_loopback_host(realm.host))) {
     throw bad_reply(image.registry, "names a token server that does not use https");
   }
-  const auto scopes = scopes_for(challenge, image);
+  const auto scopes = scopes_for(challenge, image, actions);
   std::vector<std::string> query;
   if (const auto service = parameter(challenge, "service"); !service.empty()) {
     query.push_back("service=" + url_escape(service));
@@ -89,45 +91,64 @@ RegistrySession::RegistrySession(ImageReference image, const Http& http)
       m_host{m_image.registry == "docker.io" ? "registry-1.docker.io" : m_image.registry},
       m_scheme{m_image.is_loopback() ? "http" : "https"} {}
 
-HttpReply RegistrySession::send(const std::string& path) const {
-  HttpRequest request{.url = fmt::format("{}://{}/v2/{}/{}", m_scheme, m_host, m_image.repository, path),
-                      .headers = {accept_manifests},
-                      .limit = largest_reply};
+HttpReply RegistrySession::send(const std::string& path, HttpRequest request) const {
+  request.url = fmt::format("{}://{}/v2/{}/{}", m_scheme, m_host, m_image.repository, path);
+  request.limit = largest_reply;
   if (!m_authorization.empty()) {
     request.headers.push_back("Authorization: " + m_authorization);
   }
   return m_http.send(request);
 }
 
-HttpReply RegistrySession::get(const std::string& path) {
-  auto reply = send(path);
-  if (reply.status == 400 && m_scheme == "http") {  // what a TLS server says to plain HTTP
+HttpReply RegistrySession::exchange(const std::string& path, const HttpRequest& request) {
+  auto reply = send(path, request);
+  if (reply.status == 400 && m_scheme == "http" && !request.put) {  // what a TLS server says to plain HTTP
     m_scheme = "https";
-    reply = send(path);
+    reply = send(path, request);
   }
   // A challenge from the far end of a redirect is not the registry's, and gets no credentials.
   if (reply.status == 401 && parse_url(reply.url).value_or(Url{}).authority() == m_host) {
-    answer_challenge(reply.header("www-authenticate"));
-    reply = send(path);
-  }
-  if (reply.status == 401 || reply.status == 403) {
-    throw denied();
-  }
-  if (reply.status == 404) {
-    throw Error{ExitCode::failed, "image-not-found", fmt::format("there is no image {}", to_string(m_image)),
-                "check the name and the tag; if the registry has dropped a pinned image, run `cuimg lock --update`"};
-  }
-  if (!reply.ok()) {
-    throw bad_reply(m_image.registry, fmt::format("has the status {}", reply.status));
+    answer_challenge(reply.header("www-authenticate"), request.remove ? "delete" : request.put ? "pull,push" : "pull");
+    reply = send(path, request);
   }
   return reply;
 }
 
-void RegistrySession::answer_challenge(const std::string& challenge) {
+void RegistrySession::require_success(const HttpReply& reply) const {
+  if (reply.status == 401 || reply.status == 403) {
+    throw denied();
+  }
+  if (!reply.ok() && reply.status != 201 && reply.status != 202) {
+    throw bad_reply(m_image.registry, fmt::format("has the status {}", reply.status));
+  }
+}
+
+HttpReply RegistrySession::get(const std::string& path) {
+  auto reply = exchange(path, {.headers = {accept_manifests}});
+  if (reply.status == 404) {
+    throw Error{ExitCode::failed, "image-not-found", fmt::format("there is no image {}", to_string(m_image)),
+                "check the name and the tag; if the registry has dropped a pinned image, run `cuimg lock --update`"};
+  }
+  require_success(reply);
+  return reply;
+}
+
+void RegistrySession::put_manifest(const std::string& tag, const HttpReply& manifest) {
+  const auto type = "Content-Type: " + manifest.header("content-type");
+  require_success(exchange("manifests/" + tag, {.headers = {type}, .body = manifest.body, .put = true}));
+}
+
+void RegistrySession::remove_manifest(const std::string& digest) {
+  if (const auto reply = exchange("manifests/" + digest, {.remove = true}); reply.status != 404) {
+    require_success(reply);
+  }
+}
+
+void RegistrySession::answer_challenge(const std::string& challenge, const std::string& actions) {
   const auto credentials = find_credentials(m_image);
   m_has_credentials = credentials.has_value();
   if (re2::StringPiece bearer; RE2::PartialMatch(challenge, R"((?i)(?:^|,)\s*(bearer\s.*))", &bearer)) {
-    const auto reply = m_http.send(token_request(std::string{bearer}, m_image, credentials));
+    const auto reply = m_http.send(token_request(std::string{bearer}, m_image, actions, credentials));
     if (!reply.ok()) {
       throw denied();
     }

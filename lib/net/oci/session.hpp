@@ -7,7 +7,7 @@
 
 namespace cuimg {
 
-// Reads from one repository of a registry, and logs in when it is asked to.
+// Talks to one repository of a registry, and logs in when it is asked to.
 class RegistrySession {
 public:
   RegistrySession(ImageReference image, const Http& http);
@@ -15,9 +15,17 @@ public:
   // `path` is below the repository, such as "manifests/latest". The reply is ok().
   [[nodiscard]] HttpReply get(const std::string& path);
 
+  // Gives a tag to a manifest that get() has returned.
+  void put_manifest(const std::string& tag, const HttpReply& manifest);
+
+  // With all its tags. One that is absent is no error.
+  void remove_manifest(const std::string& digest);
+
 private:
-  [[nodiscard]] HttpReply send(const std::string& path) const;
-  void answer_challenge(const std::string& challenge);
+  [[nodiscard]] HttpReply exchange(const std::string& path, const HttpRequest& request);
+  [[nodiscard]] HttpReply send(const std::string& path, HttpRequest request) const;
+  void answer_challenge(const std::string& challenge, const std::string& actions);
+  void require_success(const HttpReply& reply) const;
   [[nodiscard]] Error denied() const;
 
   ImageReference m_image;

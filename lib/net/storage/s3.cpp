@@ -23,6 +23,9 @@ std::string media_type_of(const std::string& key) {
   if (key.ends_with("index.json") && text::contains(key, "/")) {
     return "application/vnd.pypi.simple.v1+json";
   }
+  if (key.ends_with(".txt")) {
+    return "text/plain; charset=utf-8";
+  }
   return key.ends_with(".html") || key.ends_with('/') ? "text/html; charset=utf-8" : "application/octet-stream";
 }
 

@@ -84,7 +84,8 @@ struct Lock {
   std::vector<ProjectPin> projects;              // in the order of the build
   std::map<std::string, PinSet> packages;        // by a name of pin_set
   Platform platform = linux_amd64;
-  std::string nightly;  // YYYYMMDD, if the wheel gets a nightly version with that date
+  std::string nightly;       // YYYYMMDD, if the wheel gets a nightly version with that date
+  TorchBuilds torch_builds;  // the recipe's, which decide its cells and none of their bytes
 
   [[nodiscard]] bool base_is_assembled() const { return base.digest.empty(); }
 

@@ -37,6 +37,7 @@ void LockFile::put(const std::string& cell, const Lock& lock) {
     other.source = lock.source;
     other.patches = lock.patches;
     other.nightly = lock.nightly;
+    other.torch_builds = lock.torch_builds;
   }
   m_changed = true;
 }

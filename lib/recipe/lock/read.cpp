@@ -123,7 +123,11 @@ private:
   }
 
   CellLocks cells(const YAML::Node& root) {
-    const auto shared = source(root);
+    auto shared = source(root);
+    for (const auto& node : root["torch_builds"]) {
+      shared.torch_builds.push_back(
+          parse_torch_build(checked(node, "torch_builds", node.Scalar(), torch_build_pattern)));
+    }
     weigh_cells(root);
     const auto known = sets(root["sets"]);
     CellLocks result;

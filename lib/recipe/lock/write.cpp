@@ -71,6 +71,17 @@ void write_source(YAML::Emitter& out, const Lock& lock) {
   write_hashes(out, "patches", lock.patches);
 }
 
+void write_torch_builds(YAML::Emitter& out, const TorchBuilds& builds) {
+  if (builds.empty()) {
+    return;
+  }
+  out << "torch_builds" << YAML::BeginSeq;
+  for (const auto& build : builds) {
+    out << to_string(build);
+  }
+  out << YAML::EndSeq;
+}
+
 void write_further_sources(YAML::Emitter& out, const Lock& lock) {
   write_hashes(out, "downloads", lock.downloads);
   if (lock.projects.empty()) {
@@ -138,6 +149,7 @@ std::string to_yaml(const CellLocks& cells) {
   YAML::Emitter out;
   out << YAML::BeginMap << "format" << current_format;
   write_source(out, cells.begin()->second);
+  write_torch_builds(out, cells.begin()->second.torch_builds);
   std::map<std::string, const PinSet*> sets;
   out << "cells" << YAML::BeginMap;
   for (const auto& [cell, lock] : cells) {

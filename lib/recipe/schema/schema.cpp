@@ -18,8 +18,11 @@ nlohmann::ordered_json recipe_schema() {
     if (in_matrix) {
       const Json value{{"$ref", "#/properties/" + key.name}};
       schema["definitions"]["cell"]["properties"][key.name] = value;
+      const auto open = "open_" + key.name;
+      const auto item =
+          schema["definitions"].contains(open) ? Json{{"anyOf", {value, {{"$ref", "#/definitions/" + open}}}}} : value;
       schema["properties"]["matrix"]["properties"][key.name] = {
-          {"if", {{"type", "array"}}}, {"then", {{"minItems", 1}, {"items", value}}}, {"else", value}};
+          {"if", {{"type", "array"}}}, {"then", {{"minItems", 1}, {"items", item}}}, {"else", item}};
     }
   }
   return schema;

@@ -96,7 +96,8 @@ std::string outputs_of(const result::All& plan) {
   for (const auto& [recipe, cell, folder] : cells_with_work(plan)) {
     matrix.push_back({{"number", matrix.size()}, {"recipe", recipe}, {"cell", cell}, {"folder", folder}});
   }
-  return matrix.empty() ? "" : "cells=" + matrix.dump() + '\n';
+  const std::string planned = plan.nightly_cells && !plan.nightly_cells->empty() ? "planned=true\n" : "";
+  return planned + (matrix.empty() ? "" : "cells=" + matrix.dump() + '\n');
 }
 
 void append_to_named_file(const std::string& variable, const std::string& content) {

@@ -28,7 +28,8 @@ NightlyOptions plan_options(const ClusterNightly& nightly) {
                          .cells = nightly.cells,
                          .phase = Phase::plan,
                          .date = parse_nightly_date(""),
-                         .keep = parse_keep(nightly.keep)};
+                         .keep = parse_keep(nightly.keep),
+                         .images = nightly.images};
   options.publish.target = nightly.target;
   options.publish.allow_unverified = nightly.allow_unverified;
   options.host.engine = nightly.engine;
@@ -62,7 +63,8 @@ std::size_t shard_count(const ClusterNightly& nightly) {
 TemplateValues job_values(const ClusterNightly& nightly) {
   std::vector<std::string> recipes;
   std::ranges::transform(nightly.recipes, std::back_inserter(recipes), as_operand);
-  auto choice = option_word("to", nightly.target);
+  const auto images = option_word("images", nightly.images);
+  auto choice = option_word("to", nightly.target) + images;
   choice += nightly.allow_unverified ? " --allow-unverified" : "";
   for (const auto& cell : nightly.cells.value_or(std::vector<std::string>{})) {
     choice += option_word("cell", cell);
@@ -70,7 +72,7 @@ TemplateValues job_values(const ClusterNightly& nightly) {
   const auto engine = option_word("engine", nightly.engine);
   return {{"recipes", shell_words(recipes)},
           {"plan_flags", choice + engine},
-          {"build_flags", option_word("shared-cache", nightly.shared_cache) + engine},
+          {"build_flags", option_word("shared-cache", nightly.shared_cache) + images + engine},
           {"publish_flags", choice + option_word("keep", nightly.keep)},
           {"shards", shard_count(nightly) > 1 ? std::to_string(shard_count(nightly)) : ""}};
 }

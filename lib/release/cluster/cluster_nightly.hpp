@@ -13,6 +13,7 @@ struct ClusterNightly {
   std::vector<std::string> recipes;
   CellChoice cells;
   std::string target;
+  std::string images;
   std::string keep;  // empty for the default of `cuimg nightly`
   bool allow_unverified = false;
   std::string shards = "1";

@@ -107,6 +107,16 @@ void submit_slurm_jobs(const fs::path& script, Report& report) {
   report.say("The publish job writes the result to " + (script.parent_path() / "publish.log").string());
 }
 
+// With no wheel to publish, the last phase still enters the run into the index, and finishes for a killed one.
+void close_here(NightlyOptions options, Report& report, Progress& progress) {
+  options.phase = Phase::publish;
+  Report closed;
+  run_nightly(options, closed, progress);
+  if (has_error(closed.findings()) && !has_error(report.findings())) {
+    report.fail({closed.exit_code(), closed.findings().front()});
+  }
+}
+
 }  // namespace
 
 void run_on_slurm(const SlurmOptions& options, Report& report, Progress& progress) {
@@ -121,6 +131,9 @@ void run_on_slurm(const SlurmOptions& options, Report& report, Progress& progres
   const auto cells = cells_with_work(report.results);
   if (cells.empty()) {
     report.say("Every cell is up to date, so there are no jobs.");
+    if (!options.only_write) {
+      close_here(plan, report, progress);
+    }
     return;
   }
   const auto script = write_slurm_scripts(options, cells);

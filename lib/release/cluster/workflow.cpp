@@ -13,6 +13,7 @@
 #include "foundation/text/text.hpp"
 #include "release/cluster/words.hpp"
 #include "release/publish/destination.hpp"
+#include "release/publish/image_tags.hpp"
 
 namespace cuimg {
 namespace {
@@ -91,6 +92,8 @@ std::string render_workflow(const WorkflowOptions& options) {
   const auto kind = parse_destination(nightly.target).kind;
   std::vector<int> shard_numbers(shard_count(nightly));
   std::iota(shard_numbers.begin(), shard_numbers.end(), 1);
+  const auto registry = nightly.images.empty() ? "" : nightly_repository(nightly.images, "any").registry;
+  const bool is_githubs = registry == "ghcr.io";  // which takes the job's own token
   auto values = job_values(nightly);
   values.insert(
       {{"name", nlohmann::json("Nightly " + text::join(checked_names(nightly), ", ")).dump()},
@@ -100,11 +103,15 @@ std::string render_workflow(const WorkflowOptions& options) {
        {"gpu_runner", yaml_labels(options.gpu_runner)},
        {"shard_numbers", nlohmann::json(shard_numbers).dump()},
        {"branch", branch},
+       {"registry", registry.empty() ? "" : shell_words({registry})},
+       {"own_registry", when(is_githubs)},
+       {"other_registry", when(!is_githubs)},
        {"contents_right", branch.empty() ? "read" : "write"},
        {"upload", when(kind == Destination::Kind::upload)},
        {"index_on_bucket", when(kind == Destination::Kind::s3)},
        {"cache_on_bucket", when(!nightly.shared_cache.empty() && parse_cache_place(nightly.shared_cache).on_s3)}});
-  for (const std::string part : {"start_job", "cell_keys", "bucket_keys", "fetch_index", "fetch_plan", "keep_cell"}) {
+  for (const std::string part :
+       {"start_job", "cell_keys", "bucket_keys", "fetch_index", "fetch_plan", "keep_cell", "log_in"}) {
     auto lines = fill_template("lib/release/cluster/data/workflow/" + part + ".yml.in", values);
     lines.pop_back();
     values[part] = std::move(lines);

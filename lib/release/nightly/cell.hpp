@@ -27,8 +27,12 @@ class NightlyCell {
 public:
   NightlyCell(Recipe recipe, fs::path folder, RunState& shared);
 
-  // `namesake` is an earlier cell whose wheel would have the same name, or empty.
-  void plan(Upstream& upstream, const Holdings& holdings, const std::string& namesake);
+  // `namesake` is an earlier cell whose wheel would have the same name, or empty. `twin` is one whose wheel serves
+  // this cell too, or null.
+  void plan(Upstream& upstream, const Holdings& holdings, const std::string& namesake, const NightlyCell* twin);
+
+  // Gives up its own wheel for that of `twin`.
+  void share_wheel_of(const NightlyCell& twin);
 
   // The phases after planning that the options ask for.
   void carry_on();
@@ -36,22 +40,29 @@ public:
   [[nodiscard]] NightState state() const;
   [[nodiscard]] std::string date() const;  // of the wheel that is on its way, or has been published
 
-  // The id of what holds the cell up; empty if nothing does.
-  [[nodiscard]] const std::string& cause() const { return m_cause; }
+  [[nodiscard]] const Recipe& recipe() const { return m_recipe; }
+  [[nodiscard]] const std::string& family() const { return m_family; }
+  [[nodiscard]] std::vector<std::string> wheel_names() const { return m_folder.wheel_names(); }
+
+  // What holds the cell up, or whose wheel it shares. It has no id if there is no such thing.
+  [[nodiscard]] const Finding& cause() const;
 
 private:
   std::optional<Error> attempt(const std::function<void(Report&)>& work);
-  void make_plan(Upstream& upstream, const Holdings& holdings, Report& report);
+  void make_plan(Upstream& upstream, const Holdings& holdings, const NightlyCell* twin, Report& report);
   [[nodiscard]] bool has_wheel_to_publish() const;
   void build_wheel();
   [[nodiscard]] bool smoke_wheel();
   void publish_wheel();
+  [[nodiscard]] NightlyImage push_image(const result::All& built) const;
+  [[nodiscard]] std::optional<NightlyImage> image_to_publish() const;
   void tell_why_unbuilt();
 
   Recipe m_recipe;
   RunState& m_shared;
   NightFolder m_folder;
-  std::string m_cause;
+  std::string m_family;
+  Finding m_cause;
 };
 
 }  // namespace cuimg

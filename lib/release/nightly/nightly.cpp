@@ -11,8 +11,9 @@
 #include "foundation/report/bad_usage.hpp"
 #include "foundation/text/text.hpp"
 #include "release/nightly/cell.hpp"
+#include "release/nightly/closing.hpp"
 #include "release/nightly/names.hpp"
-#include "release/publish/index.hpp"
+#include "release/nightly/same_wheel.hpp"
 
 namespace cuimg {
 namespace {
@@ -22,10 +23,23 @@ struct NightEntry {
   Cell cell;
   fs::path folder;
   std::optional<NightlyCell> work;  // absent if the cell is impossible, or its folder was refused
-  std::string cause;                // then: why
+  Finding reason;                   // then: why
 
   [[nodiscard]] NightState state() const {
     return work ? work->state() : cell.impossible ? NightState::impossible : NightState::failed;
+  }
+
+  [[nodiscard]] const Finding& cause() const { return work ? work->cause() : reason; }
+
+  // For the grid, where a cell that is still on its way when the run ends either waits for a GPU or has failed.
+  [[nodiscard]] CellOutcome outcome() const {
+    static const std::set<std::string> lack_of_gpu{"no-gpu", "smoke-partial", "unverified-wheel"};
+    const bool is_under_way = state() == NightState::planned || state() == NightState::built;
+    return {cell.recipe.cell,
+            !is_under_way                      ? to_string(state())
+            : lack_of_gpu.contains(cause().id) ? "waiting"
+                                               : "failed",
+            cause()};
   }
 };
 
@@ -51,26 +65,30 @@ public:
     }
     for (auto& entry : m_entries) {
       if (entry.work) {
-        entry.work->carry_on();
+        carry_on(*entry.work);
       }
     }
     describe_cells(report);
-    report.results.dropped.emplace();
-    if (m_options.does(Phase::publish) || m_options.publish.dry_run) {
-      m_shared.tally.attempt("", [&](Report& /*notes*/) { drop_old_nightlies(report); });
+    for (const auto& entry : m_entries) {
+      outcome_of(entry.cell.recipe.name).cells.push_back(entry.outcome());
     }
+    close_run(m_recipes, m_options, m_shared.tally, report);
     m_shared.tally.write_to(report);
   }
 
 private:
   void add_recipe(const fs::path& file, Report& notes) {
-    auto cells = load_cells(file);
+    const auto torch = m_holdings ? online_torch_builds(true, notes) : planned_torch_builds(m_options.host.output);
+    const auto cells = load_cells(file, {}, torch);
     auto earlier = namesakes(cells);  // also among those that are not chosen
     Upstream upstream{m_options.date};
-    for (const auto& cell : choose_cells(std::move(cells), m_options.cells)) {
+    const auto chosen = choose_cells(cells, m_options.cells);
+    auto& matrix = outcome_of(cells.front().recipe.name).matrix;
+    std::ranges::transform(cells, std::back_inserter(matrix), [](const Cell& cell) { return cell.recipe.cell; });
+    for (const auto& cell : chosen) {
       auto& entry = add_entry(cell);
       if (auto reason = cell.impossible) {
-        entry.cause = reason->id;
+        entry.reason = *reason;
         reason->severity = Severity::note;
         reason->message = fmt::format("{} is skipped: {}", entry.folder.filename().string(), reason->message);
         notes.add(*reason);
@@ -78,7 +96,7 @@ private:
       }
       open_folder(entry);
       if (entry.work && m_holdings) {
-        entry.work->plan(upstream, *m_holdings, earlier[cell.recipe.cell]);
+        entry.work->plan(upstream, *m_holdings, earlier[cell.recipe.cell], twin_by_plan(*entry.work));
       }
     }
   }
@@ -86,7 +104,7 @@ private:
   void open_folder(NightEntry& entry) {
     const auto open = [&](Report& /*notes*/) { entry.work.emplace(entry.cell.recipe, entry.folder, m_shared); };
     if (const auto error = m_shared.tally.attempt(entry.folder.filename(), open)) {
-      entry.cause = error->finding().id;
+      entry.reason = error->finding();
     }
   }
 
@@ -101,25 +119,44 @@ private:
     return m_entries.emplace_back(NightEntry{cell, folder});
   }
 
-  // This also finishes the pages of a run that was killed while it published, whose wheel the catalog lists already.
-  void drop_old_nightlies(Report& report) const {
-    const auto destination = parse_destination(m_options.publish.target);
-    std::set<std::string> recipes;
+  RecipeOutcome& outcome_of(const std::string& name) {
+    const auto known = std::ranges::find(m_recipes, name, &RecipeOutcome::name);
+    return known == m_recipes.end() ? m_recipes.emplace_back(RecipeOutcome{name}) : *known;
+  }
+
+  // The first cell before `cell` in its family that `fits`.
+  const NightlyCell* earlier_kin(const NightlyCell& cell, const std::function<bool(const NightlyCell&)>& fits) const {
     for (const auto& entry : m_entries) {
-      if (entry.state() == NightState::published || entry.state() == NightState::unchanged) {
-        recipes.insert(entry.cell.recipe.name);
+      if (entry.work && &*entry.work == &cell) {
+        break;
+      }
+      if (entry.work && entry.work->family() == cell.family() && fits(*entry.work)) {
+        return &*entry.work;
       }
     }
-    if (recipes.empty() || destination.kind == Destination::Kind::upload) {
-      return;
-    }
-    const auto storage = open_storage(destination);
-    std::vector<std::string> files;
-    for (const auto& wheel : StaticIndex{*storage, m_options.publish.dry_run}.drop_nightlies(recipes, m_options.keep)) {
-      files.push_back(wheel.file);
-      report.say((m_options.publish.dry_run ? "would drop " : "dropped ") + wheel.file);
-    }
-    report.results.dropped = files;
+    return nullptr;
+  }
+
+  // Where this run will not see the other cell's new wheel, that is taken to be like the last one published.
+  [[nodiscard]] const NightlyCell* twin_by_plan(const NightlyCell& cell) const {
+    return earlier_kin(cell, [&](const NightlyCell& other) {
+      const bool goes_by_index = other.state() == NightState::unchanged ||
+                                 (other.state() == NightState::planned && !m_options.does(Phase::build));
+      const auto builds = goes_by_index ? m_holdings.value().last_builds_of(cell.family())
+                                        : std::vector<std::vector<std::string>>{other.wheel_names()};
+      return std::ranges::any_of(builds,
+                                 [&](const auto& names) { return serve_both(names, other.recipe(), cell.recipe()); });
+    });
+  }
+
+  // A wheel that is built already gives way only to one that is published.
+  void carry_on(NightlyCell& cell) const {
+    const auto* twin = earlier_kin(cell, [&](const NightlyCell& other) {
+      const bool gives_way = cell.state() == NightState::planned ||
+                             (cell.state() == NightState::built && other.state() == NightState::published);
+      return gives_way && serve_both(other.wheel_names(), other.recipe(), cell.recipe());
+    });
+    twin == nullptr ? cell.carry_on() : cell.share_wheel_of(*twin);
   }
 
   void describe_cells(Report& report) const {
@@ -131,7 +168,7 @@ private:
     for (const auto& entry : m_entries) {
       const auto& recipe = entry.cell.recipe;
       const auto date = entry.work ? entry.work->date() : "";
-      const auto& cause = entry.work ? entry.work->cause() : entry.cause;
+      const auto& cause = entry.cause().id;
       cells.push_back({recipe.file, recipe.name, recipe.cell, entry.folder, std::string{recipe.platform.name},
                        to_string(entry.state()), date, cause});
       const auto line =
@@ -150,6 +187,7 @@ private:
   std::optional<FileLock> m_one_planner;
   std::optional<Holdings> m_holdings;
   std::vector<NightEntry> m_entries;
+  std::vector<RecipeOutcome> m_recipes;
   std::map<fs::path, fs::path> m_owners;  // recipe files by folder
 };
 

@@ -5,9 +5,11 @@
 
 #include <chrono>
 #include <map>
+#include <tuple>
 
 #include "foundation/report/bad_usage.hpp"
 #include "foundation/text/text.hpp"
+#include "release/publish/image_tags.hpp"
 #include "release/publish/local_version.hpp"
 
 namespace cuimg {
@@ -50,11 +52,17 @@ void check_nightly_options(const NightlyOptions& options) {
                 "use it with --phase build");
   require_usage(!options.publish.dry_run || options.phase == Phase::all || options.phase == Phase::plan,
                 "--dry-run only shows the plan, and runs no later phase", "leave out --phase");
+  if (!options.images.empty()) {
+    std::ignore = nightly_repository(options.images, "any");
+  }
   if (options.does(Phase::plan) || options.does(Phase::publish)) {
     const auto destination = parse_destination(options.publish.target);
     const auto kind = destination.kind;
     require_usage(kind != Destination::Kind::registry, "nightlies are wheels, which a registry does not accept",
-                  "name a folder, s3://BUCKET/PREFIX or an upload URL");
+                  "name a folder, s3://BUCKET/PREFIX or an upload URL, and give the registry as --images");
+    require_usage(kind != Destination::Kind::upload || options.images.empty(),
+                  "an upload URL cannot record which image holds a wheel",
+                  "publish to a folder or s3://BUCKET/PREFIX, or leave out --images");
     require_usage(kind != Destination::Kind::upload || options.keep == 0, "an upload URL has no way to remove a wheel",
                   "leave out --keep, and use that server's own tools");
     require_nightly_versions(destination);

@@ -17,6 +17,7 @@ struct NightlyOptions {
   Phase phase = Phase::all;
   std::string date;        // YYYYMMDD
   std::size_t keep = 0;    // 0 keeps every nightly
+  std::string images;      // oci://REGISTRY/PATH; empty for none
   PublishOptions publish;  // with `dry_run`, nothing is done but planning, and no plan is written
   HostOptions host;        // `output` is the folder above the cells'
   Sharing sharing;

@@ -39,14 +39,31 @@ void Upstream::ask(const Recipe& recipe, Host& host) {
   }
 }
 
+std::string Upstream::ask_extensions(const Recipe& recipe, Host& host) {
+  std::string ids;
+  for (const auto& extension : recipe.extensions.value_or(std::vector<ExtensionSpec>{})) {
+    if (!extension.has_own_source() || extension.source.kind == SourceSpec::Kind::path) {
+      continue;
+    }
+    auto& pins = m_lock_options.extension_sources;
+    const auto name = describe_source(extension.source, recipe.file);
+    if (!pins.contains(name)) {
+      at_line(recipe.file, extension.line, [&] { pins.emplace(name, pin_source(extension.source, host.store)); });
+    }
+    ids += source_id(pins.at(name), "");
+  }
+  return ids;
+}
+
 std::string Upstream::inputs_of(const Recipe& recipe, Host& host) {
   ask(recipe, host);
+  const auto extensions = ask_extensions(recipe, host);
   auto start = Locker{recipe, host, m_users_lock}.previous().value_or(Lock{});
   start.recipe = checksum(recipe);
   start.source_name = m_id;
   start.source = m_lock_options.source.value();
   start.nightly.clear();
-  return sha256(text_to_hash(start) + wheel_opt_outs(recipe));
+  return sha256(text_to_hash(start) + wheel_opt_outs(recipe) + extensions);
 }
 
 std::optional<Locked> Upstream::lock(const Recipe& recipe, Host& host, Report& report) {

@@ -13,7 +13,7 @@ class Upstream {
 public:
   explicit Upstream(const std::string& date);
 
-  // A hash of the cell's recipe, the source, and the pins of the user's lock. Packages that no lock pins are left out:
+  // A hash of the cell's recipe, the sources, and the pins of the user's lock. Packages that no lock pins are left out:
   // they are resolved only for a build, so that a run with no change needs no resolver and no engine.
   [[nodiscard]] std::string inputs_of(const Recipe& recipe, Host& host);
 
@@ -22,6 +22,7 @@ public:
 
 private:
   void ask(const Recipe& recipe, Host& host);
+  [[nodiscard]] std::string ask_extensions(const Recipe& recipe, Host& host);  // gives the ids of their own sources
 
   LockOptions m_users_lock;  // as it is on disk, read once for all cells
   LockOptions m_lock_options;

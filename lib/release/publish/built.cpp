@@ -7,8 +7,12 @@
 
 #include "foundation/files/sha256.hpp"
 #include "foundation/names/project_name.hpp"
+#include "foundation/text/redact.hpp"
 #include "foundation/text/text.hpp"
+#include "inputs/packages/torch_index.hpp"
+#include "inputs/packages/wheels.hpp"
 #include "release/publish/last_wheels.hpp"
+#include "release/publish/wheel_reach.hpp"
 #include "wheel/audit/audit.hpp"
 #include "wheel/metadata.hpp"
 #include "wheel/smoke/result.hpp"
@@ -44,13 +48,28 @@ std::string read_core_metadata(const fs::path& path) {
   refuse_wheel(path, "it has no METADATA");
 }
 
+// An image's own torch is on no index.
+void add_stack(const result::Stack& stack, Listing& wheel) {
+  const WheelReach name{wheel.file};
+  const auto torch = name.takes_any_torch ? "" : stack.torch;
+  wheel.stack = sub_index_name(stack.cuda, torch);
+  if (RE2::FullMatch(torch, R"(\d+\.\d+\.\d+(?:\.dev\d+)?(?:\+cu\d+)?)")) {
+    wheel.torch = torch_requirement(torch, name.machine == linux_arm64.machine ? linux_arm64 : linux_amd64);
+  }
+  if (const auto flavour = flavour_on_torch_index({wheel.torch})) {
+    wheel.torch_index = text::replace_all(text::without_credentials(torch_index_url()), " ", "%20") + "/" + *flavour;
+  }
+}
+
 // A report speaks only for the wheels whose hashes it lists.
 void add_build_facts(const fs::path& report_file, BuiltWheel& wheel) {
   const auto build = read_build_report(report_file).results;
   if (!build.wheels || std::ranges::count(*build.wheels, wheel.listing.sha256, &result::Wheel::sha256) == 0) {
     return;
   }
-  wheel.listing.stack = build.stack ? sub_index_name(build.stack->cuda, build.stack->torch) : "";
+  if (build.stack) {
+    add_stack(*build.stack, wheel.listing);
+  }
   wheel.image = {build.engine, build.image ? build.image->digest : ""};
   if (const auto& nightly = build.nightly) {
     wheel.listing.nightly = {nightly->recipe, nightly->date, nightly->inputs};

@@ -7,13 +7,14 @@
 #include <nlohmann/json.hpp>
 
 #include "foundation/files/sha256.hpp"
+#include "foundation/names/image_reference.hpp"
 #include "foundation/names/project_name.hpp"
 #include "foundation/text/text.hpp"
 
 namespace cuimg {
 namespace {
 
-constexpr int catalog_format = 2;
+constexpr int catalog_format = 3;
 
 // A publisher may still be deleting a wheel that another has finished deleting. While the name is remembered, nobody
 // can list those files again under its hands.
@@ -47,14 +48,26 @@ Listing listing_from_json(const nlohmann::json& entry) {
                 .cards = entry.at("cards"),
                 .gpu = entry.at("gpu"),
                 .published = entry.at("published"),
-                .has_lock = entry.value("lock", false)};
+                .has_lock = entry.value("lock", false),
+                .torch = entry.value("torch", ""),
+                .torch_index = entry.value("torch_index", "")};
   if (entry.contains("yanked")) {
     wheel.yanked = entry.at("yanked").get<std::string>();
   }
   if (const auto mark = entry.find("nightly"); mark != entry.end()) {
-    wheel.nightly = NightlyMark{mark->at("recipe"), mark->at("date"), mark->at("inputs")};
+    wheel.nightly = NightlyMark{mark->at("recipe"), mark->at("date"), mark->at("inputs"), mark->value("cell", ""),
+                                mark->value("family", "")};
+    if (const auto image = mark->find("image"); image != mark->end()) {
+      wheel.nightly->image = {image->at("repository"), image->at("variant"), image->at("digest")};
+    }
   }
   return wheel;
+}
+
+void set_unless_empty(nlohmann::json& entry, const char* key, const std::string& value) {
+  if (!value.empty()) {
+    entry[key] = value;
+  }
 }
 
 std::string listing_to_json(const Listing& wheel) {
@@ -77,7 +90,15 @@ std::string listing_to_json(const Listing& wheel) {
   }
   if (const auto& mark = wheel.nightly) {
     entry["nightly"] = {{"recipe", mark->recipe}, {"date", mark->date}, {"inputs", mark->inputs}};
+    set_unless_empty(entry["nightly"], "cell", mark->cell);
+    set_unless_empty(entry["nightly"], "family", mark->family);
+    if (const auto& image = mark->image) {
+      entry["nightly"]["image"] = {
+          {"repository", image->repository}, {"variant", image->variant}, {"digest", image->digest}};
+    }
   }
+  set_unless_empty(entry, "torch", wheel.torch);
+  set_unless_empty(entry, "torch_index", wheel.torch_index);
   return entry.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
@@ -87,12 +108,26 @@ bool learn_from(const Listing& wheel, Listing& known) {
   known.gpu = wheel.is_verified() ? wheel.gpu : known.gpu;
   known.stack = known.stack.empty() ? wheel.stack : known.stack;
   known.has_lock = known.has_lock || wheel.has_lock;
-  known.nightly = known.nightly && wheel.nightly ? wheel.nightly : known.nightly;
+  if (known.nightly && wheel.nightly) {
+    auto& mark = *known.nightly;
+    mark.inputs = wheel.nightly->inputs;
+    if (!wheel.nightly->family.empty()) {  // `publish` knows neither
+      mark.cell = wheel.nightly->cell;
+      mark.family = wheel.nightly->family;
+    }
+    mark.image = mark.image ? mark.image : wheel.nightly->image;
+  }
   return known != before;
 }
 
 // Format 1 could drop no wheel. Its wheels are those of format 2 that have no lock and are no nightlies.
 void migrate_format_1(nlohmann::json& stored) { stored["leaving"] = stored["dropped"] = nlohmann::json::array(); }
+
+// Format 2 knew no run. Its wheels are those of format 3 that name no torch, cell or image.
+void migrate_format_2(nlohmann::json& stored) {
+  stored["nights"] = nlohmann::json::array();
+  stored["new_run"] = false;
+}
 
 Error damaged_catalog(const std::string& place, const std::string& problem) {
   return {ExitCode::bad_input, "bad-index", fmt::format("{} is damaged: {}", place, problem),
@@ -111,10 +146,20 @@ std::string Listing::version() const {
 bool Listing::is_well_formed() const {
   static const RE2 file_name{R"([[:alnum:]][\w.]*-[\w.+!]+(?:-\d[\w.]*)?(?:-[\w.]+){3}\.whl)"};
   static const RE2 stack_name{R"((?:cu\d+(?:-torch\d+\.\d+)?)?)"};
-  return RE2::FullMatch(file, file_name) && RE2::FullMatch(stack, stack_name) && is_sha256(sha256);
+  static const RE2 torch_line{R"((?:torch==[\w.+]+)? \S*)"};
+  static const RE2 image_name{R"([\w.:/\[\]-]+ \d{8} [\w.-]{1,80})"};
+  const auto image = nightly ? nightly->image : std::nullopt;
+  return RE2::FullMatch(file, file_name) && RE2::FullMatch(stack, stack_name) && is_sha256(sha256) &&
+         RE2::FullMatch(torch + " " + torch_index, torch_line) &&
+         (!image || (is_digest(image->digest) &&
+                     RE2::FullMatch(text::join({image->repository, nightly->date, image->variant}, " "), image_name)));
 }
 
 Effect Catalog::add(const Listing& wheel) {
+  if (!wheel.is_well_formed()) {
+    throw Error{ExitCode::bad_input, "bad-wheel", fmt::format("what the build says of {} is damaged", wheel.file),
+                "build it again"};
+  }
   if (std::ranges::find(dropped, wheel_identity(wheel.file), wheel_identity) != dropped.end()) {
     throw Error{ExitCode::failed, "already-published",
                 fmt::format("{} was published before, and has since been removed", wheel.file),
@@ -167,7 +212,7 @@ std::vector<Listing> Catalog::set_yanked(const std::string& selector, const std:
   }
   if (selected.empty()) {
     throw Error{ExitCode::failed, "not-published", fmt::format("the index has no {}", selector),
-                "give a wheel's file name or PROJECT==VERSION, as the index's landing page shows them"};
+                "give a wheel's file name or PROJECT==VERSION, as the index's front page shows them"};
   }
   return selected;
 }
@@ -183,10 +228,13 @@ Catalog parse_catalog(const std::string& content, const std::string& place) try 
   if (format == 1) {
     migrate_format_1(stored);
   }
+  if (format <= 2) {
+    migrate_format_2(stored);
+  }
   const auto read_listing = [&](const nlohmann::json& entry) {
     auto wheel = listing_from_json(entry);
     if (!wheel.is_well_formed()) {
-      throw damaged_catalog(place, fmt::format("the entry for '{}' has a bad name, hash or stack", wheel.file));
+      throw damaged_catalog(place, fmt::format("the entry for '{}' has a bad name, hash, stack or image", wheel.file));
     }
     return wheel;
   };
@@ -199,6 +247,8 @@ Catalog parse_catalog(const std::string& content, const std::string& place) try 
     catalog.leaving.push_back(read_listing(entry));
   }
   stored.at("dropped").get_to(catalog.dropped);
+  stored.at("nights").get_to(catalog.nights);
+  stored.at("new_run").get_to(catalog.has_new_run);
   stored.at("unfinished").get_to(catalog.unfinished);
   std::erase_if(catalog.unfinished, [&](const auto& project) { return !catalog.projects.contains(project); });
   return catalog;
@@ -213,9 +263,15 @@ std::string to_string(const Catalog& catalog) {
   }
   std::vector<std::string> leaving;
   std::ranges::transform(catalog.leaving, std::back_inserter(leaving), listing_to_json);
-  return fmt::format("{{\"format\":{},\"unfinished\":{},\"wheels\":[\n{}\n],\"leaving\":[{}],\n\"dropped\":{}}}\n",
-                     catalog_format, nlohmann::json(catalog.unfinished).dump(), text::join(lines, ",\n"),
-                     text::join(leaving, ","), nlohmann::json(catalog.dropped).dump(0));
+  std::string nights;
+  for (const auto& night : catalog.nights) {
+    nights += (nights.empty() ? "\n" : ",\n") + nlohmann::json(night).dump();
+  }
+  return fmt::format(
+      "{{\"format\":{},\"unfinished\":{},\"wheels\":[\n{}\n],\"leaving\":[{}],\n\"dropped\":{},\n"
+      "\"new_run\":{},\"nights\":[{}]}}\n",
+      catalog_format, nlohmann::json(catalog.unfinished).dump(), text::join(lines, ",\n"), text::join(leaving, ","),
+      nlohmann::json(catalog.dropped).dump(0), catalog.has_new_run, nights);
 }
 
 std::string to_string(Effect effect) {

@@ -8,14 +8,27 @@
 #include <vector>
 
 #include "foundation/report/error.hpp"
+#include "release/publish/runs.hpp"
 
 namespace cuimg {
+
+// The image that holds a nightly.
+struct NightlyImage {
+  std::string repository;  // with its registry
+  std::string variant;     // "cu130-torch2.11-py3.12"
+  std::string digest;      // of its manifest
+
+  bool operator==(const NightlyImage&) const = default;
+};
 
 // What marks a wheel as a nightly. A wheel without it is a release.
 struct NightlyMark {
   std::string recipe;  // its name
   std::string date;    // YYYYMMDD
   std::string inputs;  // a hash of what the wheel was built from
+  std::string cell;
+  std::string family;  // a hash of the cell's recipe, but for its Python and torch
+  std::optional<NightlyImage> image;
 
   bool operator==(const NightlyMark&) const = default;
 };
@@ -35,6 +48,8 @@ struct Listing {
   std::optional<std::string> yanked;  // the reason, which may be empty
   bool has_lock = false;
   std::optional<NightlyMark> nightly;
+  std::string torch;        // the requirement for the build of torch that it was made with; may be empty
+  std::string torch_index;  // where that is, unless on PyPI
 
   bool operator==(const Listing&) const = default;
 
@@ -47,7 +62,7 @@ struct Listing {
   [[nodiscard]] std::string metadata_key() const { return key() + ".metadata"; }
   [[nodiscard]] std::string lock_key() const { return key() + ".lock"; }
 
-  // Whether the fields that become paths are fit for that.
+  // Whether the fields that become paths, tags or requirements are fit for that.
   [[nodiscard]] bool is_well_formed() const;
 };
 
@@ -59,9 +74,14 @@ struct Catalog {
   std::set<std::string> unfinished;                      // the projects whose pages may lag behind
   std::vector<Listing> leaving;                          // unlisted, with files to delete once the pages are finished
   std::vector<std::string> dropped;  // the names of the wheels that were unlisted last, oldest first
+  Nights nights;
+  bool has_new_run = false;  // which the front page may lack
 
-  // A wheel that is listed already can only gain a passed GPU run, a stack or a lock, or as a nightly other inputs.
-  // Throws `already-published`.
+  [[nodiscard]] bool is_finished() const { return unfinished.empty() && !has_new_run; }
+
+  // A wheel that is listed already can only gain a passed GPU run, a stack or a lock, or as a nightly other inputs or
+  // an image.
+  // Throws `already-published` or `bad-wheel`.
   Effect add(const Listing& wheel);
 
   // Unlists the wheels with these file names.

@@ -38,6 +38,8 @@ BuiltImage image_of(const std::vector<BuiltWheel>& wheels) {
 struct Digests {
   std::string config;
   std::string manifest;  // with Docker's containerd store
+
+  [[nodiscard]] bool are_of(const BuiltImage& built) const { return config == built.id || manifest == built.id; }
 };
 
 // Those of what the tag names now, if it names anything.
@@ -77,7 +79,27 @@ std::vector<Invocation> push_commands(const BuiltImage& built, const ImageRefere
   return {push};
 }
 
+void run_push(const std::vector<Invocation>& commands, const BuiltImage& built, const ImageReference& image) {
+  const auto fix =
+      fmt::format("publish from the host that built the image, after `{} login {}`", built.engine, image.registry);
+  for (const auto& command : commands) {
+    run_checked(command, "engine-failed", fix);
+  }
+}
+
 }  // namespace
+
+std::string push_over_tag(const BuiltImage& built, const ImageReference& image, const Http& http) {
+  constexpr int most_pushes = 3;  // another run may move the tag between the push and the look
+  for (int number = 0; number < most_pushes; ++number) {
+    run_push(push_commands(built, image), built, image);
+    if (const auto there = digests_under(image, http); there && there->are_of(built)) {
+      return there->manifest;
+    }
+  }
+  throw Error{ExitCode::failed, "publish-refused", to_string(image) + " does not name the image that was just pushed",
+              "let the registry's tags be overwritten, and run this again"};
+}
 
 PushedImage push_image(const std::vector<BuiltWheel>& wheels, const std::string& reference, const Http& http,
                        bool dry_run) {
@@ -85,7 +107,7 @@ PushedImage push_image(const std::vector<BuiltWheel>& wheels, const std::string&
   const auto name = to_string(image);
   const auto built = image_of(wheels);
   const auto there = digests_under(image, http);
-  if (there && (there->config == built.id || there->manifest == built.id)) {
+  if (there && there->are_of(built)) {
     return {name, Effect::unchanged};
   }
   if (there) {
@@ -98,11 +120,7 @@ PushedImage push_image(const std::vector<BuiltWheel>& wheels, const std::string&
   }
   const auto commands = push_commands(built, image);
   if (!dry_run) {
-    const auto fix =
-        fmt::format("publish from the host that built the image, after `{} login {}`", built.engine, image.registry);
-    for (const auto& command : commands) {
-      run_checked(command, "engine-failed", fix);
-    }
+    run_push(commands, built, image);
   }
   return {name, Effect::added};
 }

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "foundation/names/image_reference.hpp"
 #include "net/fetch/http.hpp"
 #include "release/publish/built.hpp"
 
@@ -16,5 +17,8 @@ struct PushedImage {
 // Throws `already-published` if the tag names another image.
 PushedImage push_image(const std::vector<BuiltWheel>& wheels, const std::string& reference, const Http& http,
                        bool dry_run);
+
+// The same for a tag that moves. Returns the digest of the manifest, by which the image is found after it has.
+[[nodiscard]] std::string push_over_tag(const BuiltImage& built, const ImageReference& image, const Http& http);
 
 }  // namespace cuimg

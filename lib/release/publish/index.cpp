@@ -9,7 +9,6 @@
 #include "foundation/process/interrupt.hpp"
 #include "foundation/text/redact.hpp"
 #include "release/publish/pages.hpp"
-#include "release/publish/series.hpp"
 
 namespace cuimg {
 namespace {
@@ -73,15 +72,14 @@ std::vector<Listing> StaticIndex::set_yanked(const std::string& selector, const 
   return selected;
 }
 
-std::vector<Listing> StaticIndex::drop_nightlies(const std::set<std::string>& recipes, std::size_t keep) {
-  std::vector<Listing> surplus;
-  commit([&](Catalog& catalog) {
-    surplus = surplus_nightlies(catalog, recipes, keep);
-    std::set<std::string> files;
-    std::ranges::transform(surplus, std::inserter(files, files.end()), &Listing::file);
-    catalog.drop(files);
-  });
-  return surplus;
+void StaticIndex::drop(const std::vector<Listing>& wheels) {
+  std::set<std::string> files;
+  std::ranges::transform(wheels, std::inserter(files, files.end()), &Listing::file);
+  commit([&](Catalog& catalog) { catalog.drop(files); });
+}
+
+void StaticIndex::add_run(const Night& run) {
+  commit([&](Catalog& catalog) { catalog.has_new_run |= cuimg::add_run(catalog.nights, run); });
 }
 
 void StaticIndex::store_files(const BuiltWheel& wheel, Effect effect) {
@@ -104,7 +102,7 @@ void StaticIndex::load() {
 }
 
 void StaticIndex::require_own_pages() const {
-  if (m_catalog.unfinished.empty()) {
+  if (m_catalog.is_finished()) {
     return;
   }
   for (const auto& key : unfinished_page_keys(m_catalog)) {
@@ -125,9 +123,9 @@ void StaticIndex::commit(const std::function<void(Catalog&)>& change, const std:
     change(m_catalog);
     require_own_pages();
     store();
-    return m_catalog.unfinished.empty() || save();
+    return m_catalog.is_finished() || save();
   });
-  retry_when_overtaken([&] { return m_catalog.unfinished.empty() || finish_pages(); });
+  retry_when_overtaken([&] { return m_catalog.is_finished() || finish_pages(); });
 }
 
 void StaticIndex::retry_when_overtaken(const std::function<bool()>& attempt) {
@@ -175,6 +173,7 @@ bool StaticIndex::finish_pages() {
     }
   }
   m_catalog.unfinished.clear();
+  m_catalog.has_new_run = false;
   return save();
 }
 

@@ -24,13 +24,18 @@ public:
   // See Catalog::set_yanked().
   std::vector<Listing> set_yanked(const std::string& selector, const std::optional<std::string>& reason);
 
-  // Removes and returns what surplus_nightlies() names.
-  std::vector<Listing> drop_nightlies(const std::set<std::string>& recipes, std::size_t keep);
+  // Removes these nightlies.
+  void drop(const std::vector<Listing>& wheels);
+
+  // Enters a nightly run into the front page's grid.
+  void add_run(const Night& run);
+
+  // Sees what other publishers have done meanwhile.
+  void load();
 
   [[nodiscard]] const Catalog& catalog() const { return m_catalog; }
 
 private:
-  void load();
   void require_own_pages() const;
   void store_files(const BuiltWheel& wheel, Effect effect);
   void commit(

@@ -8,8 +8,11 @@
 
 #include "foundation/embedded/data.hpp"
 #include "foundation/files/signatures.hpp"
-#include "foundation/text/text.hpp"
 #include "net/storage/storage.hpp"
+#include "release/publish/front_page.hpp"
+#include "release/publish/html.hpp"
+#include "release/publish/install.hpp"
+#include "release/publish/run_grid.hpp"
 #include "release/publish/series.hpp"
 
 namespace cuimg {
@@ -17,17 +20,7 @@ namespace {
 
 using PageWheels = std::vector<const Listing*>;
 
-constexpr auto whole_index = "simple";  // it lists every wheel, whatever its stack
 constexpr auto api_version = "1.1";
-constexpr std::size_t most_landing_rows = 50;  // for one project
-
-// Fit for an element's text, and for an attribute in double quotes.
-std::string as_html(std::string content) {
-  for (const auto& [character, entity] : {std::pair{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}}) {
-    content = text::replace_all(std::move(content), character, entity);
-  }
-  return content;
-}
 
 std::string simple_html(const std::string& title, const std::string& links) {
   return sealed(fmt::format(fmt::runtime(data::read("lib/release/publish/data/simple.html")),
@@ -37,14 +30,6 @@ std::string simple_html(const std::string& title, const std::string& links) {
 std::string simple_json(nlohmann::json page) {
   page["meta"]["api-version"] = api_version;
   return page.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
-}
-
-std::string remarks_on(const Listing& wheel) {
-  auto remarks = wheel.is_verified() ? "passed on a GPU" : fmt::format("unverified (smoke test: {})", wheel.gpu);
-  if (wheel.yanked) {
-    remarks += wheel.yanked->empty() ? ", yanked" : ", yanked: " + *wheel.yanked;
-  }
-  return as_html(remarks);
 }
 
 // The metadata goes by its name in PEP 714 alone: under PEP 658's, pip 22.3 to 23.1 drop wheels whose project is not
@@ -96,6 +81,16 @@ void add_project_pages(const std::string& index, const std::string& project, con
   page["versions"] = versions;
   pages.push_back({fmt::format("{}/{}/index.html", index, project), simple_html(project, links)});
   pages.push_back({fmt::format("{}/{}/index.json", index, project), simple_json(std::move(page))});
+
+  std::vector<Listing> nightlies;
+  for (const auto* wheel : wheels) {
+    if (wheel->nightly && index != whole_index) {
+      nightlies.push_back(*wheel);
+    }
+  }
+  if (!nightlies.empty()) {
+    pages.push_back({latest_pins_key(index, project), latest_pins(project, last_nightlies(nightlies))});
+  }
 }
 
 void add_root_pages(const std::string& index, const std::map<std::string, PageWheels>& projects,
@@ -110,33 +105,21 @@ void add_root_pages(const std::string& index, const std::map<std::string, PageWh
   pages.push_back({index + "/index.json", simple_json(std::move(page))});
 }
 
-std::string landing_row(const Listing& wheel) {
-  const auto lock = wheel.has_lock ? fmt::format(R"( (<a href="{}">lock</a>))", escape_key(wheel.lock_key())) : "";
-  return fmt::format(R"(<tr{}><td><a href="{}">{}</a>{}<td>{}<td>{:.10}<td>{}<td>{})"
-                     R"(<td><code>pip install --no-deps --index-url <span class="here">URL/</span>{}/ '{}=={}'</code>)"
-                     "\n",
-                     wheel.is_verified() && !wheel.yanked ? "" : R"( class="doubt")", escape_key(wheel.key()),
-                     wheel.file, lock, text::format_size(wheel.size), as_html(wheel.published),
-                     as_html(text::join(wheel.cards, " ")), remarks_on(wheel), index_of(wheel), wheel.project(),
-                     wheel.version());
-}
-
-std::string landing_section(const std::string& project, const std::vector<Listing>& wheels) {
-  std::string rows;
-  std::for_each_n(wheels.rbegin(), std::min<std::size_t>(wheels.size(), most_landing_rows),
-                  [&](const Listing& wheel) { rows += landing_row(wheel); });
-  return fmt::format(
-      "<h2>{0}</h2>\n<p>{1}</p>\n"
-      "<table>\n<tr><th>wheel<th>size<th>published<th>GPUs<th>state<th>install\n{2}</table>\n"
-      "<p><a href=\"{3}/{0}/index.html\">All wheels ({4})</a></p>\n",
-      project, as_html(wheels.back().summary), rows, whole_index, wheels.size());
+// A nightly that takes any torch is also where those who chose one look for its project.
+std::set<std::string> indexes_of(const Listing& wheel, const std::set<std::string>& stacks_of_project) {
+  std::set<std::string> indexes{whole_index, index_of(wheel)};
+  std::ranges::copy_if(stacks_of_project, std::inserter(indexes, indexes.end()),
+                       [&](const std::string& stack) { return wheel.nightly && stack.starts_with(wheel.stack + "-"); });
+  return indexes;
 }
 
 }  // namespace
 
-std::string index_of(const Listing& wheel) { return wheel.stack.empty() ? whole_index : wheel.stack; }
-
 std::set<std::string> unfinished_page_keys(const Catalog& catalog) {
+  std::set<std::string> keys{"index.html"};
+  if (!catalog.nights.empty()) {
+    keys.insert(causes_key);
+  }
   std::set<std::string> folders;
   for (const auto& project : catalog.unfinished) {
     if (const auto found = catalog.projects.find(project); found != catalog.projects.end()) {
@@ -144,10 +127,12 @@ std::set<std::string> unfinished_page_keys(const Catalog& catalog) {
         for (const auto& index : {std::string{whole_index}, index_of(wheel)}) {
           folders.insert({index, index + "/" + project});
         }
+        if (wheel.nightly) {
+          keys.insert(latest_pins_key(index_of(wheel), project));
+        }
       }
     }
   }
-  std::set<std::string> keys{"index.html"};
   for (const auto& folder : folders) {
     keys.insert({folder + "/index.html", folder + "/index.json"});
   }
@@ -155,7 +140,7 @@ std::set<std::string> unfinished_page_keys(const Catalog& catalog) {
 }
 
 bool is_own_page(const std::string& content) {
-  static const RE2 start{R"re(^<!DOCTYPE html>\s+<!-- cuimg-sha256:)re"
+  static const RE2 start{R"re(^<!DOCTYPE html>\s+<!-- cuimg-sha256:|^# cuimg-sha256:)re"
                          R"re(|^\{"files":\[\{"_|^\{"meta":\{"api-version":"[\d.]+"\},"projects":)re"
                          // An earlier release's pages have no seal.
                          R"re(|^<!DOCTYPE html>\s+<html lang="en">\s+(<head>\s+)?<meta charset="utf-8">\s+)re"
@@ -165,12 +150,12 @@ bool is_own_page(const std::string& content) {
 
 std::vector<Page> unfinished_pages(Catalog catalog) {
   std::map<std::string, std::map<std::string, PageWheels>> indexes;  // by index, then by project
-  std::string landing{data::read("lib/release/publish/data/landing.html")};
   for (auto& [project, wheels] : catalog.projects) {
     yank_superseded(wheels);
-    landing += landing_section(project, wheels);
+    std::set<std::string> stacks;
+    std::ranges::transform(wheels, std::inserter(stacks, stacks.end()), &Listing::stack);
     for (const auto& wheel : wheels) {
-      for (const auto& index : std::set<std::string>{whole_index, index_of(wheel)}) {
+      for (const auto& index : indexes_of(wheel, stacks)) {
         indexes[index][project].push_back(&wheel);
       }
     }
@@ -187,7 +172,10 @@ std::vector<Page> unfinished_pages(Catalog catalog) {
       add_root_pages(index, projects, pages);
     }
   }
-  pages.push_back({"index.html", sealed(std::move(landing))});
+  if (!catalog.nights.empty()) {
+    pages.push_back({causes_key, causes_page(catalog.nights)});
+  }
+  pages.push_back({"index.html", front_page(catalog)});
   return pages;
 }
 

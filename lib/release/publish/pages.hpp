@@ -15,9 +15,6 @@ struct Page {
 // The pages that the catalog's unfinished projects appear on. No page comes before one that it links to.
 [[nodiscard]] std::vector<Page> unfinished_pages(Catalog catalog);
 
-// The narrowest index that lists the wheel.
-[[nodiscard]] std::string index_of(const Listing& wheel);
-
 // The keys of those pages, which are quicker to tell.
 [[nodiscard]] std::set<std::string> unfinished_page_keys(const Catalog& catalog);
 

@@ -4,10 +4,10 @@
 
 #include "foundation/text/redact.hpp"
 #include "foundation/text/text.hpp"
+#include "release/publish/html.hpp"
 #include "release/publish/image.hpp"
 #include "release/publish/index.hpp"
 #include "release/publish/local_version.hpp"
-#include "release/publish/pages.hpp"
 
 namespace cuimg {
 namespace {
@@ -56,14 +56,18 @@ Publisher::Publisher(PublishOptions options)
   }
 }
 
-void Publisher::publish(const fs::path& folder, Report& report, Progress& progress) {
+void Publisher::publish(const fs::path& folder, Report& report, Progress& progress,
+                        const std::function<void(NightlyMark&)>& complete) {
   progress.stage("Reading the wheels");
   auto wheels =
       m_destination.kind == Destination::Kind::registry ? read_built_archives(folder) : std::vector<BuiltWheel>{};
   if (wheels.empty()) {
     wheels = read_built_wheels(folder, report);
-    for (const auto& wheel : wheels) {
+    for (auto& wheel : wheels) {
       require_taken_version(m_destination, wheel.listing);
+      if (auto& mark = wheel.listing.nightly; mark && complete) {
+        complete(*mark);
+      }
     }
   }
   const auto gate = gpu_gate(wheels, m_options.allow_unverified);

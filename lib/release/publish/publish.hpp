@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -22,8 +23,10 @@ public:
   explicit Publisher(PublishOptions options);
 
   // Publishes the wheels of a build's folder, or their image. Nothing is published if one of them is refused for want
-  // of a passed GPU run: the report then has the error `unverified-wheel`.
-  void publish(const fs::path& folder, Report& report, Progress& progress);
+  // of a passed GPU run: the report then has the error `unverified-wheel`. `complete` adds to a nightly's mark what
+  // its build's report does not say.
+  void publish(const fs::path& folder, Report& report, Progress& progress,
+               const std::function<void(NightlyMark&)>& complete = {});
 
 private:
   PublishOptions m_options;

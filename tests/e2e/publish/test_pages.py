@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import json
-import subprocess
 from functools import partial
 from http.server import SimpleHTTPRequestHandler
 from pathlib import Path
 from typing import Any
 
 import pytest
-from indexes import INSTALLERS, Document, Installer, Target, listed, make_build
-from servers import BARE, serving_in_thread
+from indexes import INSTALLERS, Document, Installer, Target, in_browser, listed, make_build
+from servers import serving_in_thread
 
 
 def test_installers_take_the_right_wheel(static: Target, installed: Installer, tmp_path: Path) -> None:
@@ -56,7 +55,7 @@ def test_installers_read_the_json_pages(folder: Target, installed: Installer, tm
 def test_the_lock_is_published_beside_its_wheel(static: Target, tmp_path: Path) -> None:
     build = make_build(tmp_path / "a", "1.0+cu130")
     static.publish(build)
-    assert json.loads(static.read("cuimg-index.json"))["format"] == 2
+    assert json.loads(static.read("cuimg-index.json"))["format"] == 3
     for lock, effect in (("the first", "updated"), ("another", "unchanged")):
         (build / "wheel.lock").write_text(lock)
         assert static.publish(build)["wheels"][0]["effect"] == effect
@@ -70,13 +69,9 @@ def test_markup_stays_text_in_a_browser(folder: Target, tmp_path: Path) -> None:
     markup = '</p><img src=x onerror="document.body.remove()"> &amp; {0} \'<b>'
     folder.publish(make_build(tmp_path / "a", "1.0", more=f"Summary: {markup}\n"))
     folder.cuimg("yank", "demo-ext==1.0", "--from", folder.name, "--reason", markup)
-    browser = ["chromium", "--headless", "--no-sandbox", "--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND"]
-    shown = subprocess.check_output(
-        [*browser, "--dump-dom", folder.url + "index.html"], env={**BARE, "HOME": str(tmp_path)}, text=True, timeout=120
-    )
-    page = Document(shown)
+    page = Document(in_browser(folder.url + "index.html", tmp_path))
     assert page.text.count(markup) == 2
     assert not page.tags & {"img", "b"}
-    assert f"pip install --no-deps --index-url {folder.url}cu130-torch2.11/ 'demo-ext==1.0'" in page.text
+    assert f"pip install '{folder.url}files/" in page.text
     assert Document(folder.read("simple/demo-ext/index.html")).links[0]["data-yanked"] == markup
     assert folder.refusal(make_build(tmp_path / "b", "1.0", name="<img src=x>"), status=2) == "bad-wheel"

@@ -6,3 +6,5 @@
   meaning: The smoke or publish phase of a nightly finds a cell that was planned and not built.
 - id: bad-nightly-folder
   meaning: The folder for a nightly's cell holds other files, or a record that is damaged or of a later format.
+- id: same-wheel
+  meaning: A cell is not built, since the wheel of another is abi3 or uses no torch, and serves it too.

@@ -16,3 +16,5 @@
   meaning: The index, like PyPI, rejects local versions (with a `+`). A nightly always has one.
 - id: earlier-wheel
   meaning: The folder holds a wheel that its last build did not make, and that is not published.
+- id: image-not-removed
+  meaning: A registry did not delete the image of an expired nightly.

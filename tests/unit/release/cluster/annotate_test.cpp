@@ -30,8 +30,10 @@ TEST_CASE("a plan's output holds the cells that need jobs") {
       {"recipe": "r.yaml", "name": "r", "cell": "a", "folder": "/nightly/r-a", "state": "unchanged"},
       {"recipe": "-r.yaml", "name": "r", "cell": "b", "folder": "/nightly/r-b", "state": "planned"},
       {"recipe": "r.yaml", "name": "r", "cell": "c", "state": "impossible"}]})");
-  CHECK(annotated.outputs == R"(cells=[{"number":0,"recipe":"./-r.yaml","cell":"b","folder":"r-b"}])"
-                             "\n");
+  CHECK(annotated.outputs ==
+        "planned=true\n"
+        R"(cells=[{"number":0,"recipe":"./-r.yaml","cell":"b","folder":"r-b"}])"
+        "\n");
   CHECK_THAT(annotated.summary, Catch::Contains("| r | c | impossible |"));
 }
 

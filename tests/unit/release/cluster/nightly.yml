@@ -1,5 +1,5 @@
 # Written by `cuimg workflow`. The cells are read from the recipes on each run, so a new cell needs no change here.
-# Once it is edited, cuimg no longer replaces it. cuimg-sha256:d506d73dabd08512
+# Once it is edited, cuimg no longer replaces it. cuimg-sha256:3c15baf638e95d22
 name: "Nightly demo"
 
 on:
@@ -22,6 +22,7 @@ jobs:
     runs-on: ["ubuntu-24.04"]
     outputs:
       cells: ${{ steps.plan.outputs.cells }}
+      planned: ${{ steps.plan.outputs.planned }}
     steps:
       - uses: actions/checkout@v6
         with:
@@ -38,10 +39,10 @@ jobs:
           AWS_REGION: ${{ vars.AWS_REGION }}
           AWS_ENDPOINT_URL: ${{ vars.AWS_ENDPOINT_URL }}
         run: |
-          cuimg nightly recipe.yaml --phase=plan --to=s3://bucket/wheels \
+          cuimg nightly recipe.yaml --phase=plan --to=s3://bucket/wheels --images=oci://ghcr.io/team \
             --output="$RUNNER_TEMP/nightly" --json | cuimg annotate -
       - uses: actions/upload-artifact@v7
-        if: ${{ !cancelled() && steps.plan.outputs.cells }}
+        if: ${{ !cancelled() && steps.plan.outputs.planned }}
         with:
           name: plan
           path: ${{ runner.temp }}/nightly
@@ -84,7 +85,7 @@ jobs:
           AWS_REGION: ${{ vars.AWS_REGION }}
           AWS_ENDPOINT_URL: ${{ vars.AWS_ENDPOINT_URL }}
         run: |
-          cuimg nightly "$RECIPE" --cell="$CELL" --phase=build --shard="$SHARD" --shared-cache=s3://bucket/cache \
+          cuimg nightly "$RECIPE" --cell="$CELL" --phase=build --shard="$SHARD" --shared-cache=s3://bucket/cache --images=oci://ghcr.io/team \
             --output="$RUNNER_TEMP/nightly" --json | cuimg annotate -
 
   build:
@@ -94,6 +95,9 @@ jobs:
       - shard
     if: ${{ !cancelled() && needs.plan.outputs.cells }}
     runs-on: ["ubuntu-24.04"]
+    permissions:
+      contents: read
+      packages: write
     strategy:
       fail-fast: false
       matrix:
@@ -115,6 +119,16 @@ jobs:
         with:
           name: plan
           path: ${{ runner.temp }}/nightly
+      # The login lies in a folder that ends with the job. With no password, the runner's own logins count.
+      - name: Log in to the registry
+        env:
+          LOGIN: ${{ github.actor }}
+          PASSWORD: ${{ github.token }}
+        run: |
+          [ -n "$PASSWORD" ] || exit 0
+          docker --config "$RUNNER_TEMP/docker" login ghcr.io --username "$LOGIN" --password-stdin <<<"$PASSWORD"
+          echo "DOCKER_CONFIG=$RUNNER_TEMP/docker" >>"$GITHUB_ENV"
+          echo "REGISTRY_AUTH_FILE=$RUNNER_TEMP/docker/config.json" >>"$GITHUB_ENV"
       - name: Build
         env:
           AWS_ACCESS_KEY_ID: ${{ secrets.AWS_ACCESS_KEY_ID }}
@@ -122,7 +136,7 @@ jobs:
           AWS_REGION: ${{ vars.AWS_REGION }}
           AWS_ENDPOINT_URL: ${{ vars.AWS_ENDPOINT_URL }}
         run: |
-          cuimg nightly "$RECIPE" --cell="$CELL" --phase=build --shared-cache=s3://bucket/cache \
+          cuimg nightly "$RECIPE" --cell="$CELL" --phase=build --shared-cache=s3://bucket/cache --images=oci://ghcr.io/team \
             --output="$RUNNER_TEMP/nightly" --json | cuimg annotate -
       - name: Pack the cell
         if: ${{ !cancelled() }}
@@ -181,16 +195,18 @@ jobs:
           overwrite: true
           retention-days: 7
 
-  # It publishes the cells that passed, and fails if any did not.
+  # It publishes the cells that passed, and fails if any did not. It also runs when nothing was built, to show
+  # that in the index, and to finish for a run that was killed.
   publish:
     needs:
       - plan
       - build
       - smoke
-    if: ${{ !cancelled() && needs.plan.outputs.cells }}
+    if: ${{ !cancelled() && needs.plan.outputs.planned }}
     runs-on: ["ubuntu-24.04"]
     permissions:
       contents: read
+      packages: write
     steps:
       - uses: actions/checkout@v6
         with:
@@ -208,6 +224,16 @@ jobs:
           pattern: cell-*
           merge-multiple: true
           path: ${{ runner.temp }}
+      # The login lies in a folder that ends with the job. With no password, the runner's own logins count.
+      - name: Log in to the registry
+        env:
+          LOGIN: ${{ github.actor }}
+          PASSWORD: ${{ github.token }}
+        run: |
+          [ -n "$PASSWORD" ] || exit 0
+          docker --config "$RUNNER_TEMP/docker" login ghcr.io --username "$LOGIN" --password-stdin <<<"$PASSWORD"
+          echo "DOCKER_CONFIG=$RUNNER_TEMP/docker" >>"$GITHUB_ENV"
+          echo "REGISTRY_AUTH_FILE=$RUNNER_TEMP/docker/config.json" >>"$GITHUB_ENV"
       - name: Publish
         env:
           AWS_ACCESS_KEY_ID: ${{ secrets.AWS_ACCESS_KEY_ID }}
@@ -219,5 +245,5 @@ jobs:
           for cell in "$RUNNER_TEMP"/cell-*.tar; do
             tar -C "$RUNNER_TEMP/nightly" -xf "$cell"
           done
-          cuimg nightly recipe.yaml --phase=publish --to=s3://bucket/wheels \
+          cuimg nightly recipe.yaml --phase=publish --to=s3://bucket/wheels --images=oci://ghcr.io/team \
             --output="$RUNNER_TEMP/nightly" --json | cuimg annotate -

@@ -36,7 +36,8 @@ private:
   TempDir m_folder;
 };
 
-TEST_CASE_METHOD(InRepository, "the workflow for S3, with shards") {
+TEST_CASE_METHOD(InRepository, "the workflow for S3, with shards and images") {
+  options.nightly.images = "oci://ghcr.io/team";
   options.nightly.shards = "3";
   options.nightly.shared_cache = "s3://bucket/cache";
   test::check_golden("tests/unit/release/cluster/nightly.yml", render_workflow(options));
@@ -50,8 +51,8 @@ TEST_CASE_METHOD(InRepository, "a scheme may be in any letter case") {
 
 TEST_CASE_METHOD(InRepository, "text that GitHub or YAML would read as its own is refused wherever it is given") {
   auto& nightly = options.nightly;
-  auto* field = GENERATE_REF(&nightly.target, &nightly.shared_cache, &nightly.engine, &nightly.keep, &options.schedule,
-                             &options.runner, &options.gpu_runner);
+  auto* field = GENERATE_REF(&nightly.target, &nightly.shared_cache, &nightly.engine, &nightly.images, &nightly.keep,
+                             &options.schedule, &options.runner, &options.gpu_runner);
   *field = GENERATE(as<std::string>{}, "a${{ secrets.KEY }}", "a\n- run: b", "a\rb", "a\u2028b", "a\u0085b", "a\xff");
   CHECK_THAT(refusal(), Catch::StartsWith("bad-usage"));
 }

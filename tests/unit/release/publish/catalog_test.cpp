@@ -39,6 +39,63 @@ TEST_CASE("each series keeps its last nightlies, and a yanked one does not count
   CHECK(surplus_nightlies(catalog, {"another recipe"}, 1).empty());
 }
 
+TEST_CASE("a series that has left the matrix dwindles to its last nightly") {
+  Catalog catalog;
+  for (const auto& wheel :
+       {nightly("20260101", "a", "cp310"), nightly("20260102", "b", "cp310"), nightly("20260102", "b")}) {
+    catalog.add(wheel);
+  }
+  CHECK(surplus_nightlies(catalog, {"recipe"}, 2).empty());
+  catalog.add(nightly("20260103", "c"));
+  CHECK(names_of(surplus_nightlies(catalog, {"recipe"}, 2)) == names_of({nightly("20260101", "a", "cp310")}));
+}
+
+TEST_CASE("latest is the last image that passed and is not yanked, and it never expires") {
+  Catalog catalog;
+  for (const std::string date : {"20260101", "20260102", "20260103", "20260104"}) {
+    auto wheel = test::with_image(nightly(date));
+    wheel.gpu = date == "20260104" ? "pending" : "passed";
+    catalog.add(wheel);
+  }
+  catalog.set_yanked(nightly("20260103").file, "");
+  const auto series = image_series(catalog, "registry.example.org/one").at("cu130-py3.12");
+  CHECK(last_verified(series)->file == nightly("20260102").file);
+  CHECK(names_of(surplus_nightlies(catalog, {"recipe"}, 1)) == names_of({nightly("20260101"), nightly("20260103")}));
+  CHECK(image_series(catalog, "registry.example.org/other").empty());
+}
+
+TEST_CASE("a listed nightly keeps its first image") {
+  Catalog catalog;
+  const auto first = test::with_image(nightly("20260101"));
+  auto second = first;
+  second.nightly->image->digest = "sha256:" + sha256("another");
+  CHECK(catalog.add(nightly("20260101")) == Effect::added);
+  CHECK(catalog.add(first) == Effect::updated);
+  CHECK(catalog.add(second) == Effect::unchanged);
+  CHECK(catalog.add(nightly("20260101")) == Effect::unchanged);
+  second.nightly->image->variant = "../up";
+  CHECK(error_of([&] { catalog.add(second); }).finding().id == "bad-wheel");
+}
+
+TEST_CASE("format 3 holds images, torch and runs") {
+  Catalog catalog;
+  auto wheel = test::with_image(nightly("20260101"));
+  wheel.nightly->cell = "py3.12";
+  wheel.nightly->family = "kin";
+  wheel.torch = "torch==2.11.0+cu128";
+  wheel.torch_index = "https://example.org/whl/cu128";
+  catalog.add(wheel);
+  const Finding cause{
+      .id = "compile-error", .message = "why", .fix = "how", .file = "a.cu", .line = 7, .evidence = {"line"}};
+  catalog.has_new_run =
+      add_run(catalog.nights, {"recipe", "20260101", 3, {{"py3.12", "published"}, {"b", "failed", cause}}});
+  test::check_golden("tests/unit/release/publish/format-3.json", to_string(catalog));
+  const auto read = parse_catalog(to_string(catalog), "catalog");
+  CHECK(read.projects == catalog.projects);
+  CHECK(read.nights == catalog.nights);
+  CHECK(read.has_new_run);
+}
+
 TEST_CASE("of one day's nightlies, installers get the last that is not yanked") {
   std::vector wheels{nightly("20260101", "e"), nightly("20260102", "f"), nightly("20260102", "a"),
                      nightly("20260102", "b"), nightly("20260102", "f", "cp311")};
@@ -53,9 +110,9 @@ TEST_CASE("format 2 holds nightlies and removals, and a dropped name is not used
   catalog.add(nightly("20260101"));
   catalog.add(nightly("20260102"));
   catalog.drop({nightly("20260101").file});
-  const auto stored = to_string(catalog);
-  CHECK(stored == read_file(test::source_dir / "tests/unit/release/publish/format-2.json"));
+  const auto stored = read_file(test::source_dir / "tests/unit/release/publish/format-2.json");
   auto read = parse_catalog(stored, "catalog");
+  CHECK(to_string(read) == to_string(catalog));
   CHECK(read.projects == catalog.projects);
   CHECK(read.leaving == catalog.leaving);
   CHECK(error_of([&] { read.add(nightly("20260101")); }).finding().id == "already-published");
@@ -95,17 +152,18 @@ TEST_CASE("a version selects its local versions, and no longer one") {
   CHECK(error_of([&] { catalog.set_yanked("my-ext==1", ""); }).finding().id == "not-published");
 }
 
-TEST_CASE("a catalog of format 1 opens whole, and is written as format 2") {
+TEST_CASE("a catalog of format 1 opens whole, and is written as format 3") {
   const auto stored = read_file(test::source_dir / "tests/unit/release/publish/format-1.json");
   const auto catalog = parse_catalog(stored, "catalog");
-  const auto extended = text::replace_all(stored, "\n]}", "\n],\"leaving\":[],\n\"dropped\":[]}");
-  CHECK(to_string(catalog) == text::replace_all(extended, "\"format\":1", "\"format\":2"));
+  const auto extended =
+      text::replace_all(stored, "\n]}", "\n],\"leaving\":[],\n\"dropped\":[],\n\"new_run\":false,\"nights\":[]}");
+  CHECK(to_string(catalog) == text::replace_all(extended, "\"format\":1", "\"format\":3"));
   CHECK(catalog.projects.at("my-ext").at(1).yanked == "wrong results");
 
   const auto refusal_of = [](const std::string& text) {
     return error_of([&] { (void)parse_catalog(text, "catalog"); }).finding();
   };
-  CHECK(refusal_of(text::replace_all(stored, "\"format\":1", "\"format\":3")).fix == "publish with a newer cuimg");
+  CHECK(refusal_of(text::replace_all(stored, "\"format\":1", "\"format\":4")).fix == "publish with a newer cuimg");
   CHECK(refusal_of(text::replace_all(stored, "cu130-torch2.11", "../up")).id == "bad-index");
   for (std::size_t length = 0; length + 1 < stored.size(); ++length) {
     REQUIRE(refusal_of(stored.substr(0, length)).id == "bad-index");

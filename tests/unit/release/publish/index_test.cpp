@@ -5,6 +5,7 @@
 #include "foundation/files/sha256.hpp"
 #include "foundation/text/text.hpp"
 #include "listings.hpp"
+#include "release/publish/series.hpp"
 #include "support/support.hpp"
 
 namespace cuimg {
@@ -55,6 +56,11 @@ private:
 };
 
 struct Killed {};
+
+void keep_one_nightly(Storage& storage) {
+  StaticIndex index{storage, false};
+  index.drop(surplus_nightlies(index.catalog(), {"recipe"}, 1));
+}
 
 void add_wheel(SteppedStorage storage, const std::string& project, const std::string& version) {
   StaticIndex{storage, false}.add({{.listing = listing(project, version)}});
@@ -115,9 +121,8 @@ TEST_CASE("a publisher that is overtaken at any step, and killed at any later on
 
 TEST_CASE("dropping nightlies, overtaken at any step and killed at any later one, leaves no dead link or stray file") {
   const auto publish_night = [](SteppedStorage storage, const std::string& date) {
-    StaticIndex index{storage, false};
-    index.add({{.listing = nightly(date), .lock = "lock"}});
-    index.drop_nightlies({"recipe"}, 1);
+    StaticIndex{storage, false}.add({{.listing = nightly(date), .lock = "lock"}});
+    keep_one_nightly(storage);
   };
   SteppedStorage::Objects start;
   add_wheel(SteppedStorage{start}, "one", "1");
@@ -140,7 +145,7 @@ TEST_CASE("dropping nightlies, overtaken at any step and killed at any later one
                                }
                              }};
       try {
-        StaticIndex{storage, false}.drop_nightlies({"recipe"}, 1);
+        keep_one_nightly(storage);
         ended = 1;
       } catch (const Killed&) {
       }
@@ -152,6 +157,40 @@ TEST_CASE("dropping nightlies, overtaken at any step and killed at any later one
     }
   }
   CHECK(cases > 40);
+}
+
+TEST_CASE("a run that is killed at any step leaves no dead link, and the next one shows it") {
+  const Night failed{"recipe", "20260101", 0, {{"a", "failed", {.id = "compile-error", .message = "the first cause"}}}};
+  int kills = 0;
+  for (bool ended = false; !ended; ++kills) {
+    SteppedStorage::Objects objects;
+    SteppedStorage storage{objects, [steps = 0, kills]() mutable {
+                             if (steps++ == kills) {
+                               throw Killed{};
+                             }
+                           }};
+    try {
+      StaticIndex{storage, false}.add_run(failed);
+      ended = true;
+    } catch (const Killed&) {
+    }
+    REQUIRE(dead_links(objects).empty());
+    const bool is_recorded = objects.contains("cuimg-index.json");
+    add_wheel(SteppedStorage{objects}, "one", "1");
+    REQUIRE(text::contains(objects["causes.html"], "the first cause") == is_recorded);
+    REQUIRE(text::contains(objects["index.html"], "2026-01-01") == is_recorded);
+  }
+  CHECK(kills > 8);
+}
+
+TEST_CASE("a nightly that takes any torch is also in its project's sub-indexes for one") {
+  SteppedStorage::Objects objects;
+  SteppedStorage storage{objects};
+  auto linked = nightly("20260101");
+  linked.stack = "cu130-torch2.11";
+  StaticIndex{storage, false}.add({{.listing = linked}, {.listing = nightly("20260102")}});
+  CHECK(text::contains(objects["cu130-torch2.11/one/index.html"], nightly("20260102").file));
+  CHECK_FALSE(text::contains(objects["cu130/one/index.html"], linked.file));
 }
 
 TEST_CASE("a wheel that changes after it was judged does not reach a folder") {

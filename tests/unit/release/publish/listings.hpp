@@ -21,4 +21,9 @@ inline Listing nightly(const std::string& date, const std::string& commit = "a",
   return wheel;
 }
 
+inline Listing with_image(Listing nightly) {
+  nightly.nightly.value().image = {"registry.example.org/one", "cu130-py3.12", "sha256:" + sha256(nightly.file)};
+  return nightly;
+}
+
 }  // namespace cuimg::test
