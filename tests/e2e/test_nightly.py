@@ -205,6 +205,22 @@ def test_two_runs_at_once_publish_one_wheel_and_one_image(lab, registry, tmp_pat
     assert tags == dict.fromkeys(names, wheel["nightly"]["image"]["digest"])
 
 
+@pytest.mark.long
+@pytest.mark.parametrize("engine", ["podman", "docker"])
+def test_each_engine_pushes_an_image_that_a_failed_gpu_run_keeps_from_latest(lab, registry, docker, tmp_path, engine):
+    team = Team(lab, tmp_path)
+    flags = [f"--engine={engine}", f"--images=oci://{registry['host']}/public/{engine}", "--date=20260101"]
+    team.nightly(*flags, code=3)
+    assert team.head[:7] not in lab.run(engine, "images")
+    leave_result(team.cell, "failed")
+    team.nightly(*flags, "--allow-unverified", code=1)
+    assert set(tags_of(registry, f"public/{engine}/saxpy")) == {"unverified-cu130-py3.12"}
+    leave_result(team.cell, "passed")
+    assert [image["effect"] for image in team.nightly(*flags).report["images"]] == ["added"] * 3
+    tags = tags_of(registry, f"public/{engine}/saxpy")
+    assert tags["latest"] == tags["unverified-cu130-py3.12"]
+
+
 def test_bad_usage_is_refused_before_any_work(lab, tmp_path):
     team = Team(lab, tmp_path)
     for flags in (["--date=20260230"], ["--keep=0"], ["--phase=test"], ["--shard=1/2"], ["--dry-run", "--phase=smoke"]):

@@ -244,6 +244,7 @@ def test_five_nights(team):
     assert team.in_latest_image() == [f"1.0.1.dev{version('20260105', '2.92', second)}", "2.92.0+cu130"]
     row = [night.get("py3.11_torch2.91.0-cu130") for _, night in sorted(grid(team.page()).items())]
     assert row == ["published", "unchanged", "failed", "unchanged", "published"]
+    assert grid(team.page())["2026-01-05"]["py3.11_torch2.92.0-cu130"] == "published"
 
 
 @pytest.mark.long

@@ -1,6 +1,7 @@
 #include "release/nightly/closing.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "release/publish/image_tags.hpp"
 #include "release/publish/index.hpp"
@@ -26,6 +27,7 @@ public:
 
   void run(Tally& tally) {
     Night night{m_recipe.name, m_options.date, m_options.keep, m_recipe.cells};
+    credit_earlier_runs(night);
     std::optional<Error> untagged;
     if (m_images) {
       bool moved = false;
@@ -47,6 +49,21 @@ public:
   }
 
 private:
+  // A run of this date that was killed has left its wheels in the catalog, and nothing in the grid.
+  void credit_earlier_runs(Night& night) const {
+    std::set<std::string> published;
+    for (const auto& [project, wheels] : m_index.catalog().projects) {
+      for (const auto& wheel : wheels) {
+        if (const auto& mark = wheel.nightly; mark && mark->recipe == night.recipe && mark->date == night.date) {
+          published.insert(mark->cell);
+        }
+      }
+    }
+    for (auto& [cell, state, cause] : night.cells) {
+      state = state == "unchanged" && published.contains(cell) ? "published" : state;
+    }
+  }
+
   // A run beside this one may have published meanwhile, and this one have put `latest` back. So it looks again.
   bool set_tags(Report& notes) {
     for (decltype(Catalog::projects) seen; seen != m_index.catalog().projects; m_index.load()) {

@@ -30,7 +30,7 @@ std::string variant_row(const Listing& wheel) {
   const WheelReach name{wheel.file};
   const auto python = name.python ? to_string(*name.python) + (name.takes_later_pythons ? " or later" : "") : "any";
   const auto& image = wheel.nightly.value().image;
-  return fmt::format("<tr{}><td>{}<td>{}<td>{}<td>{}<td>{}\n", row_class(wheel), python,
+  return fmt::format("<tr{}><td>{}<td>{}<td>{}<td>{}<td class=\"image\">{}\n", row_class(wheel), python,
                      name.machine.empty() ? "any" : name.machine, wheel.version(), remarks_on(wheel),
                      image ? fmt::format("<code>{}:{}</code>", image->repository, dated_tag(wheel)) : "");
 }
@@ -72,10 +72,12 @@ std::string install_section(const std::string& project, const std::vector<Listin
 
 std::string wheel_row(const Listing& wheel) {
   const auto lock = wheel.has_lock ? fmt::format(R"( (<a href="{}">lock</a>))", escape_key(wheel.lock_key())) : "";
-  return fmt::format("<tr{}><td><a href=\"{}\">{}</a>{}<td>{}<td>{:.10}<td>{}<td>{}<td><code>{}</code>\n",
-                     row_class(wheel), escape_key(wheel.key()), wheel.file, lock, text::format_size(wheel.size),
-                     as_html(wheel.published), as_html(text::join(wheel.cards, " ")), remarks_on(wheel),
-                     command_html(pip_line_for_file(wheel)));
+  return fmt::format(
+      "<tr{}><td class=\"wheel\"><a href=\"{}\">{}</a>{}<details><summary>install</summary><code>{}</code></details>"
+      "<td>{}<td>{:.10}<td>{}<td>{}\n",
+      row_class(wheel), escape_key(wheel.key()), wheel.file, lock, command_html(pip_line_for_file(wheel)),
+      text::format_size(wheel.size), as_html(wheel.published), as_html(text::join(wheel.cards, " ")),
+      remarks_on(wheel));
 }
 
 std::string wheels_section(const std::string& project, const std::vector<Listing>& wheels) {
@@ -84,7 +86,7 @@ std::string wheels_section(const std::string& project, const std::vector<Listing
                   [&](const Listing& wheel) { rows += wheel_row(wheel); });
   return fmt::format(
       "<h2>Wheels of {0}</h2>\n<p>{1}</p>\n"
-      "<table>\n<tr><th>wheel<th>size<th>published<th>compute capabilities<th>state<th>install\n{2}</table>\n"
+      "<table>\n<tr><th>wheel<th>size<th>published<th>archs<th>state\n{2}</table>\n"
       "<p><a href=\"{3}/{0}/index.html\">All wheels ({4})</a></p>\n",
       project, as_html(wheels.back().summary), rows, whole_index, wheels.size());
 }
