@@ -46,7 +46,7 @@ std::string image_name(const Recipe& recipe, const Lock& lock, const std::vector
 // The launcher's events. A compile that failed early leaves none.
 std::string events_in(const fs::path& results) {
   const auto file = results / "events.jsonl";
-  return fs::is_regular_file(fs::symlink_status(file)) ? read_file(file) : "";
+  return fs::is_regular_file(file) ? read_file(file) : "";
 }
 
 constexpr auto log_name = "build.log";

@@ -221,6 +221,16 @@ def test_each_engine_pushes_an_image_that_a_failed_gpu_run_keeps_from_latest(lab
     assert tags["latest"] == tags["unverified-cu130-py3.12"]
 
 
+@pytest.mark.long
+def test_cells_with_one_of_their_wheels_in_common_are_all_published(lab, tmp_path):
+    team = Team(lab, tmp_path, extensions=["helper", "."], matrix={"python": ["3.11", "3.12"]})
+    (team.upstream / "helper").mkdir()
+    team.push("helper/setup.py", "import setuptools\nsetuptools.setup(name='helper', version='1', py_modules=[])\n")
+    assert states(team.nightly("--allow-unverified")) == ["published", "published"]
+    assert sorted(name.split("-")[2] for name in team.wheels()) == ["cp311", "cp312", "py3"]
+    assert states(team.nightly("-o", "fresh")) == ["unchanged", "unchanged"]
+
+
 def test_bad_usage_is_refused_before_any_work(lab, tmp_path):
     team = Team(lab, tmp_path)
     for flags in (["--date=20260230"], ["--keep=0"], ["--phase=test"], ["--shard=1/2"], ["--dry-run", "--phase=smoke"]):

@@ -53,9 +53,11 @@ Finding cause_of_failure(const fs::path& log, const std::string& last_output, co
             .evidence = last_lines(last_output)};
   }
   auto causes = causes_in_log(log);
-  // The import check knows what it tried, which is more than a traceback of no known cause says.
+  // The import check knows what it tried, which is more than a traceback of no known cause says. It takes the stubs
+  // for a driver on purpose, and torch warns of them on its way to any failure.
   if (auto failed = read_import_check(last_output).findings; has_error(failed)) {
-    std::erase_if(causes, [](const Finding& cause) { return cause.id == "unknown-failure"; });
+    std::erase_if(causes,
+                  [](const Finding& cause) { return cause.id == "unknown-failure" || cause.id == "stub-at-runtime"; });
     failed.back().file = log;
     causes.push_back(failed.back());
   }

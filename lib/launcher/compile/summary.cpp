@@ -74,10 +74,12 @@ std::map<std::string, result::Strings> files_by(const Events& events, const char
 // The runs of a tool for all archs count together.
 std::map<std::string, std::map<std::string, double>> seconds_by_file(const Events& steps) {
   std::map<std::string, std::map<std::string, double>> files;
+  std::map<std::pair<std::string, std::string>, std::int64_t> sums;  // not rounded
   for (const auto& step : steps) {
     const auto name = step.value("step", "");
-    auto& sum = files[step.value("file", "")][name.substr(0, name.find(' '))];
-    sum = seconds(std::llround(sum * 1e6) + number(step, "time") - number(step, "begin"));
+    const auto file = step.value("file", "");
+    const auto program = name.substr(0, name.find(' '));
+    files[file][program] = seconds(sums[{file, program}] += number(step, "time") - number(step, "begin"));
   }
   return files;
 }

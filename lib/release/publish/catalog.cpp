@@ -102,6 +102,13 @@ std::string listing_to_json(const Listing& wheel) {
   return entry.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
+// Of the several wheels of a build, one may be the same for all Pythons, but for the build's own record in it.
+bool is_of_sibling_cell(const Listing& wheel, const Listing& known) {
+  const auto& one = wheel.nightly;
+  const auto& other = known.nightly;
+  return one && other && !one->family.empty() && one->family == other->family && one->cell != other->cell;
+}
+
 // Takes into a listed wheel what another listing of the same bytes knows. False if that is nothing.
 bool learn_from(const Listing& wheel, Listing& known) {
   const auto before = known;
@@ -173,7 +180,10 @@ Effect Catalog::add(const Listing& wheel) {
     listed.push_back(wheel);
     effect = Effect::added;
   } else if (known->sha256 != wheel.sha256) {
-    throw already_published(wheel, known->sha256);
+    if (!is_of_sibling_cell(wheel, *known)) {
+      throw already_published(wheel, known->sha256);
+    }
+    return Effect::unchanged;
   } else if (!learn_from(wheel, *known)) {
     return Effect::unchanged;
   }

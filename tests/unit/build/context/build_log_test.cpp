@@ -31,5 +31,7 @@ TEST_CASE("a failed step is blamed on what its log shows") {
   CHECK(cause_in("nvcc fatal   : Unsupported gpu architecture 'compute_37'\n").id == "unsupported-arch");
   CHECK(cause_in("Hash mismatch for `torch==2.11.0`\n").id == "hash-mismatch");
   CHECK(cause_in("cuimg: cannot load: ext._C: undefined symbol: f\n").id == "import-failed");
+  CHECK(cause_in("UserWarning: Error 34: CUDA driver is a stub library\ncuimg: cannot load: ext: NameError: x\n").id ==
+        "import-failed");
   CHECK(cause_in("").message == "podman failed");
 }

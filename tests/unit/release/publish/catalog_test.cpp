@@ -77,6 +77,22 @@ TEST_CASE("a listed nightly keeps its first image") {
   CHECK(error_of([&] { catalog.add(second); }).finding().id == "bad-wheel");
 }
 
+TEST_CASE("a wheel that a cell of the same family has published under that name stands for this one") {
+  auto first = nightly("20260101");
+  first.nightly->family = "kin";
+  first.nightly->cell = "py3.11";
+  auto second = first;
+  second.sha256 = sha256("other bytes");
+  Catalog catalog;
+  catalog.add(first);
+  CHECK(error_of([&] { catalog.add(second); }).finding().id == "already-published");
+  second.nightly->cell = "py3.12";
+  CHECK(catalog.add(second) == Effect::unchanged);
+  CHECK(catalog.projects["one"] == std::vector{first});
+  second.nightly->family = "stranger";
+  CHECK(error_of([&] { catalog.add(second); }).finding().id == "already-published");
+}
+
 TEST_CASE("format 3 holds images, torch and runs") {
   Catalog catalog;
   auto wheel = test::with_image(nightly("20260101"));
