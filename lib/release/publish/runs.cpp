@@ -54,8 +54,9 @@ bool add_run(Nights& nights, const Night& run) {
     place = nights.insert(place, {run.recipe, run.date});
   }
   lay_over(*place, run);
-  if (const auto own = std::ranges::equal_range(nights, run.recipe, {}, &Night::recipe); own.size() > most_nights) {
-    nights.erase(own.begin(), own.end() - most_nights);
+  const auto count = static_cast<std::size_t>(std::ranges::count(nights, run.recipe, &Night::recipe));
+  if (count > most_nights) {
+    nights.erase(std::ranges::find(nights, run.recipe, &Night::recipe));
   }
   return nights != before;
 }
