@@ -1,11 +1,14 @@
-# onnxruntime with the whole CUDA provider. reduced/onnxruntime.yaml is the form for a small machine.
+# onnxruntime with every operator of the CUDA provider, in two CPU hours. For that, host code is not optimised, and
+# attention does without its flash and lean kernels: for a wheel to serve with, write `-O3` for `-O0`, and drop the last
+# line of `build`. reduced/onnxruntime.yaml takes half the time.
 name: onnxruntime
-base: debian12-cuda12.8-cudnn  # the newest toolkit that all of this release knows
+base: debian12-cuda13.0-cudnn
 source:
   # git: https://github.com/microsoft/onnxruntime
   # ref: v1.21.0
   url: debian:pool/main/o/onnxruntime/onnxruntime_1.21.0+dfsg.orig.tar.xz
   sha256: 32df1f82bd6b07b18372c0f387133214905cbde7a586b3ad83f0ed0075f80273
+  patches: [patches/onnxruntime-cuda-13.patch]
 # What cmake/deps.txt would fetch, where a disconnected FetchContent expects it.
 downloads:
   - {to: deps/abseil_cpp-src, unpack: true, url: "debian:pool/main/a/abseil/abseil_20240722.0.orig.tar.gz"}
@@ -19,14 +22,14 @@ python: 3.12
 archs: [9.0]
 packages:
   system:
-    [libboost-dev, libcpuinfo-dev, libdlpack-dev, libhowardhinnant-date-dev, libmsgsl-dev, nlohmann-json3-dev,
+    [libboost-dev, libdlpack-dev, libhowardhinnant-date-dev, libmsgsl-dev, nlohmann-json3-dev,
      protobuf-compiler]
   pip:
     [cmake<4, ninja, pybind11==2.13.6, setuptools, wheel, nvidia-cudnn-frontend==1.7.0, nvidia-cutlass==3.5.1.0,
      coloredlogs, flatbuffers, numpy, onnx, packaging, protobuf, sympy]
 env:
   # One assembly file asks for an executable stack, which glibc refuses from 2.41.
-  LDFLAGS: -Wl,-z,noexecstack
+  LDFLAGS: -s -Wl,-z,noexecstack
 build: |
   dpkg-deb --extract deps/safeint.deb deps/safeint
   touch onnxruntime/python/datasets/none.pb  # CMake must copy a sample, and Debian's archive has none
@@ -40,11 +43,13 @@ build: |
   EOF
   python tools/ci_build/build.py --build_dir build --config Release --update --build --build_wheel --skip_tests \
     --parallel "$MAX_JOBS" --cmake_generator Ninja --skip_submodule_sync --allow_running_as_root \
-    --compile_no_warning_as_error --use_cuda --cuda_version 12.8 --cuda_home "$CUDA_HOME" --cudnn_home "$CUDA_HOME" \
+    --compile_no_warning_as_error --use_cuda --cuda_home "$CUDA_HOME" --cudnn_home "$CUDA_HOME" \
     --cmake_extra_defines CMAKE_CUDA_ARCHITECTURES=native onnxruntime_BUILD_UNIT_TESTS=OFF \
     FETCHCONTENT_FULLY_DISCONNECTED=ON FETCHCONTENT_BASE_DIR=/src/deps FLATBUFFERS_BUILD_FLATC=OFF \
     FETCHCONTENT_SOURCE_DIR_EIGEN=/src/deps/cmeel-eigen/eigen safeint_SOURCE_DIR=/src/deps/safeint/usr/include/safeint \
-    ONNX_CUSTOM_PROTOC_EXECUTABLE=/usr/bin/protoc pybind11_project_DIR="$(pybind11-config --cmakedir)"
+    ONNX_CUSTOM_PROTOC_EXECUTABLE=/usr/bin/protoc pybind11_project_DIR="$(pybind11-config --cmakedir)" \
+    CMAKE_CXX_FLAGS_RELEASE="-O0 -DNDEBUG" onnxruntime_BUILD_SHARED_LIB=OFF onnxruntime_ENABLE_CPUINFO=OFF \
+    onnxruntime_USE_FLASH_ATTENTION=OFF onnxruntime_USE_LEAN_ATTENTION=OFF
 smoke:
   import: [onnxruntime]
   script: smoke/onnxruntime_check.py

@@ -1,5 +1,5 @@
 # onnxruntime with its minimal CUDA provider and seven operators, and host code that is not optimised.
-# ../onnxruntime.yaml is the whole of it.
+# ../onnxruntime.yaml has every operator.
 name: onnxruntime
 base: debian12-cuda13.0
 source:
