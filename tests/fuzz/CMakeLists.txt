@@ -1,6 +1,6 @@
 # READER.cpp becomes the libFuzzer program fuzz_READER. `run` configures the tree for them, with clang and sanitizers.
-set(recipe_parts recipe recipe/base recipe/cuda)
-set(lock_parts recipe/lock ${recipe_parts})
+set(recipe_parts recipe recipe/lock recipe/base recipe/cuda)
+set(lock_parts recipe/lock recipe recipe/base recipe/cuda)
 set(fatbin_parts wheel recipe/cuda)
 set(nvcc_parts launcher/nvcc)
 set(device_parts launcher/shorten launcher/nvcc)
