@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "recipe/cuda/arch.hpp"
-#include "recipe/cuda/torch_builds.hpp"
 #include "recipe/platform.hpp"
+#include "recipe/torch_builds.hpp"
 
 namespace cuimg {
 

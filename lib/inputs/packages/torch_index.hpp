@@ -3,7 +3,7 @@
 #include <string>
 
 #include "foundation/report/report.hpp"
-#include "recipe/cuda/torch_builds.hpp"
+#include "recipe/torch_builds.hpp"
 
 namespace cuimg {
 

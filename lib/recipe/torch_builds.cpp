@@ -1,4 +1,4 @@
-#include "recipe/cuda/torch_builds.hpp"
+#include "recipe/torch_builds.hpp"
 
 #include <fmt/core.h>
 #include <re2/re2.h>
