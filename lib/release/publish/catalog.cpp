@@ -130,10 +130,16 @@ bool learn_from(const Listing& wheel, Listing& known) {
 // Format 1 could drop no wheel. Its wheels are those of format 2 that have no lock and are no nightlies.
 void migrate_format_1(nlohmann::json& stored) { stored["leaving"] = stored["dropped"] = nlohmann::json::array(); }
 
-// Format 2 knew no run. Its wheels are those of format 3 that name no torch, cell or image.
+// Format 2 knew no run. Its wheels are those of format 3 that name no torch, cell or image, and its nightlies lack
+// the pages that pin the last of them.
 void migrate_format_2(nlohmann::json& stored) {
   stored["nights"] = nlohmann::json::array();
   stored["new_run"] = false;
+  for (const auto& entry : stored.at("wheels")) {
+    if (entry.contains("nightly")) {
+      stored.at("unfinished").push_back(Listing{.file = entry.at("file")}.project());
+    }
+  }
 }
 
 Error damaged_catalog(const std::string& place, const std::string& problem) {

@@ -133,6 +133,9 @@ TEST_CASE("format 2 holds nightlies and removals, and a dropped name is not used
   CHECK(read.leaving == catalog.leaving);
   CHECK(error_of([&] { read.add(nightly("20260101")); }).finding().id == "already-published");
 
+  const auto finished = text::replace_all(stored, R"("unfinished":["one"])", R"("unfinished":[])");
+  CHECK(parse_catalog(finished, "catalog").unfinished == std::set<std::string>{"one"});  // it gets its latest.txt
+
   const auto outside = text::replace_all(stored, nightly("20260101").sha256, "../..");
   CHECK(error_of([&] { (void)parse_catalog(outside, "catalog"); }).finding().id == "bad-index");
 }
