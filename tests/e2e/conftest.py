@@ -67,6 +67,7 @@ def docker(lab, tmp_path_factory):
 @pytest.fixture(scope="session")
 def registry(lab):
     """A registry with token authentication, which the lab is logged in to."""
+    shutil.rmtree(lab.root / "registry", ignore_errors=True)  # a lab that is kept has the tags of its last run
     with server("registry_server.py", lab.root / "registry") as account:
         host = f"127.0.0.1:{account['port']}"
         login = ["--username", account["user"], "--password-stdin", host]
