@@ -8,7 +8,6 @@ import re
 import shutil
 import subprocess
 import sys
-import urllib.request
 import zipfile
 from dataclasses import dataclass
 from html.parser import HTMLParser
@@ -17,10 +16,9 @@ from typing import Any
 from urllib.parse import unquote, urldefrag, urljoin
 
 from lab import CUIMG
-from servers import BARE
+from servers import BARE, fetch
 
 INSTALLERS = ("pip", "uv")
-fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
 
 
 def sha256(data: bytes) -> str:

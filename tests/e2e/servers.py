@@ -18,6 +18,7 @@ from typing import Any
 # None of the host's indexes, proxies or keys.
 BARE = {"PATH": os.environ["PATH"], "PIP_CONFIG_FILE": os.devnull, "UV_NO_CONFIG": "1"}
 TOKEN = "planted/s3cret@+"
+fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
 
 
 def free_port() -> int:
@@ -54,7 +55,6 @@ def serving_in_thread(handler: Any) -> Iterator[Any]:
 
 def tags_of(registry: dict[str, Any], repository: str) -> dict[str, str]:
     """The digests by tag, of a repository below public/."""
-    fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
     token = json.load(fetch(f"http://127.0.0.1:{registry['token_port']}/token?scope=repository:{repository}:pull"))
     types = "application/vnd.oci.image.manifest.v1+json, application/vnd.docker.distribution.manifest.v2+json"
 

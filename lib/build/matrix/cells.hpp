@@ -28,7 +28,7 @@ using CellChoice = std::optional<std::vector<std::string>>;
 // The builds in the recipe's lock, unless `renew` or it has none: then those of the indexes.
 [[nodiscard]] TorchSource online_torch_builds(bool renew, Report& report);
 
-// Likewise, among all the cells of one file.
+// As load_cells() chooses, among all the cells of one file.
 [[nodiscard]] Cells choose_cells(Cells cells, const CellChoice& choice);
 
 // For a command that works on one cell. A choice that leaves several is `bad-usage`.

@@ -133,6 +133,15 @@ HttpReply RegistrySession::get(const std::string& path) {
   return reply;
 }
 
+std::optional<HttpReply> RegistrySession::find_manifest(const std::string& tag_or_digest) {
+  auto reply = exchange("manifests/" + tag_or_digest, {.headers = {accept_manifests}});
+  if (reply.status == 404) {
+    return std::nullopt;
+  }
+  require_success(reply);
+  return reply;
+}
+
 void RegistrySession::put_manifest(const std::string& tag, const HttpReply& manifest) {
   const auto type = "Content-Type: " + manifest.header("content-type");
   require_success(exchange("manifests/" + tag, {.headers = {type}, .body = manifest.body, .put = true}));

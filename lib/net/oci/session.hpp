@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "foundation/names/image_reference.hpp"
@@ -15,7 +16,10 @@ public:
   // `path` is below the repository, such as "manifests/latest". The reply is ok().
   [[nodiscard]] HttpReply get(const std::string& path);
 
-  // Gives a tag to a manifest that get() has returned.
+  // Nothing if the registry has none under this tag or digest.
+  [[nodiscard]] std::optional<HttpReply> find_manifest(const std::string& tag_or_digest);
+
+  // Gives a tag to a manifest that find_manifest() has returned.
   void put_manifest(const std::string& tag, const HttpReply& manifest);
 
   // With all its tags. One that is absent is no error.

@@ -237,12 +237,13 @@ void NightlyCell::publish_wheel() {
     if (m_folder.verdict() == "failed") {
       throw failed_on_gpu(m_folder.path());
     }
+    const auto image = image_to_publish();
     const auto complete = [&](NightlyMark& mark) {
       mark.cell = m_recipe.cell;
       mark.family = m_family;
-      mark.image = image_to_publish();
+      mark.image = image;
     };
-    if (!m_shared.options.images.empty() && !image_to_publish()) {
+    if (!m_shared.options.images.empty() && !image) {
       report.add({.id = "not-built",
                   .severity = Severity::warning,
                   .message = "the wheel was built with no image",

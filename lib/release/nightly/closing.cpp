@@ -5,7 +5,6 @@
 
 #include "release/publish/image_tags.hpp"
 #include "release/publish/index.hpp"
-#include "release/publish/series.hpp"
 
 namespace cuimg {
 namespace {
@@ -79,12 +78,12 @@ private:
 
   // The images go first: only the catalog knows them.
   void drop_expired(Report& notes) {
-    const auto expired = surplus_nightlies(m_index.catalog(), {m_recipe.name}, m_options.keep);
-    if (m_images) {
-      m_images->remove(expired, m_index.catalog(), notes);
-    }
-    m_index.drop(expired);
-    for (const auto& wheel : expired) {
+    const auto remove_images = [&](const std::vector<Listing>& expired) {
+      if (m_images) {
+        m_images->remove(expired, m_index.catalog(), notes);
+      }
+    };
+    for (const auto& wheel : m_index.drop_nightlies({m_recipe.name}, m_options.keep, remove_images)) {
       m_report.results.dropped.value().push_back(wheel.file);
       m_report.say((m_options.publish.dry_run ? "would drop " : "dropped ") + wheel.file);
     }

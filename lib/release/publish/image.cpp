@@ -44,17 +44,15 @@ struct Digests {
 
 // Those of what the tag names now, if it names anything.
 std::optional<Digests> digests_under(const ImageReference& image, const Http& http) try {
-  const auto manifest = RegistrySession{image, http}.get("manifests/" + image.tag).body;
+  const auto manifest = RegistrySession{image, http}.find_manifest(image.tag);
+  if (!manifest) {
+    return std::nullopt;
+  }
   return Digests{
-      nlohmann::json::parse(manifest).value(nlohmann::json::json_pointer{"/config/digest"}, "an index of images"),
-      "sha256:" + sha256(manifest)};
+      nlohmann::json::parse(manifest->body).value(nlohmann::json::json_pointer{"/config/digest"}, "an index of images"),
+      "sha256:" + sha256(manifest->body)};
 } catch (const nlohmann::json::exception&) {
   throw bad_reply(image.registry, "is not a manifest");
-} catch (const Error& error) {
-  if (error.finding().id != "image-not-found") {
-    throw;
-  }
-  return std::nullopt;
 }
 
 std::vector<Invocation> push_commands(const BuiltImage& built, const ImageReference& image) {

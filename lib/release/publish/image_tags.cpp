@@ -71,15 +71,6 @@ NightlyImage NightlyImages::push(const result::All& build, const Platform& platf
   return {m_repository.name(), variant, digest};
 }
 
-std::optional<HttpReply> NightlyImages::manifest(const std::string& tag_or_digest) try {
-  return m_session.get("manifests/" + tag_or_digest);
-} catch (const Error& error) {
-  if (error.finding().id != "image-not-found") {
-    throw;
-  }
-  return std::nullopt;
-}
-
 void NightlyImages::set_tag(const std::string& tag, const HttpReply& manifest, Effect effect, Report& report) {
   m_session.put_manifest(tag, manifest);
   const auto name = m_repository.name() + ":" + tag;
@@ -96,7 +87,7 @@ void NightlyImages::set_dated_tags(const std::vector<Listing>& series, Report& r
     if (!seen.insert(tag).second) {
       continue;
     }
-    if (const auto there = manifest(tag)) {
+    if (const auto there = m_session.find_manifest(tag)) {
       if (digest_of(*there) != image_in(nightly).digest) {
         report.add(
             {.id = "already-published",
@@ -106,7 +97,7 @@ void NightlyImages::set_dated_tags(const std::vector<Listing>& series, Report& r
       }
       break;
     }
-    const auto image = manifest(image_in(nightly).digest);
+    const auto image = m_session.find_manifest(image_in(nightly).digest);
     if (!image) {
       report.add(image_is_gone(nightly));
       break;
@@ -119,11 +110,11 @@ void NightlyImages::set_dated_tags(const std::vector<Listing>& series, Report& r
 }
 
 void NightlyImages::move_tag(const std::string& tag, const Listing& nightly, Report& report) {
-  const auto there = manifest(tag);
+  const auto there = m_session.find_manifest(tag);
   if (there && digest_of(*there) == image_in(nightly).digest) {
     return;
   }
-  if (const auto image = manifest(image_in(nightly).digest)) {
+  if (const auto image = m_session.find_manifest(image_in(nightly).digest)) {
     set_tag(tag, *image, there ? Effect::updated : Effect::added, report);
   } else {
     report.add(image_is_gone(nightly));
@@ -149,20 +140,20 @@ void NightlyImages::set_tags(const Catalog& catalog, const std::vector<std::stri
 }
 
 void NightlyImages::remove(const std::vector<Listing>& expired, const Catalog& catalog, Report& report) {
-  std::set<std::string> files;
-  std::ranges::transform(expired, std::inserter(files, files.end()), &Listing::file);
   std::set<std::string> leaving;
-  std::set<std::string> staying;
+  for (const auto& nightly : expired) {
+    if (const auto& image = nightly.nightly.value().image; image && image->repository == m_repository.name()) {
+      leaving.insert(image->digest);
+    }
+  }
   for (const auto& [variant, series] : image_series(catalog, m_repository.name())) {
     for (const auto& nightly : series) {
-      (files.contains(nightly.file) ? leaving : staying).insert(image_in(nightly).digest);
+      leaving.erase(image_in(nightly).digest);
     }
   }
   try {
     for (const auto& digest : leaving) {
-      if (!staying.contains(digest)) {
-        m_session.remove_manifest(digest);
-      }
+      m_session.remove_manifest(digest);
     }
   } catch (const Error& error) {
     report.add({.id = "image-not-removed",

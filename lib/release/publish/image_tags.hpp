@@ -29,11 +29,10 @@ public:
   // first of `cells` that has such an image. The report gets the tags that were set.
   void set_tags(const Catalog& catalog, const std::vector<std::string>& cells, Report& report);
 
-  // Removes the images that only `expired` wheels have. A registry that refuses costs a warning.
+  // Removes the images of `expired` that `catalog` no longer lists. A registry that refuses costs a warning.
   void remove(const std::vector<Listing>& expired, const Catalog& catalog, Report& report);
 
 private:
-  [[nodiscard]] std::optional<HttpReply> manifest(const std::string& tag_or_digest);
   void set_dated_tags(const std::vector<Listing>& series, Report& report);
   void move_tag(const std::string& tag, const Listing& nightly, Report& report);
   void set_tag(const std::string& tag, const HttpReply& manifest, Effect effect, Report& report);

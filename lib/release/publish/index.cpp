@@ -9,6 +9,7 @@
 #include "foundation/process/interrupt.hpp"
 #include "foundation/text/redact.hpp"
 #include "release/publish/pages.hpp"
+#include "release/publish/series.hpp"
 
 namespace cuimg {
 namespace {
@@ -72,10 +73,21 @@ std::vector<Listing> StaticIndex::set_yanked(const std::string& selector, const 
   return selected;
 }
 
-void StaticIndex::drop(const std::vector<Listing>& wheels) {
-  std::set<std::string> files;
-  std::ranges::transform(wheels, std::inserter(files, files.end()), &Listing::file);
-  commit([&](Catalog& catalog) { catalog.drop(files); });
+std::vector<Listing> StaticIndex::drop_nightlies(const std::set<std::string>& recipes, std::size_t keep,
+                                                 const BeforeDrop& before) {
+  std::vector<Listing> surplus;
+  const auto change = [&](Catalog& catalog) {
+    surplus = surplus_nightlies(catalog, recipes, keep);
+    std::set<std::string> files;
+    std::ranges::transform(surplus, std::inserter(files, files.end()), &Listing::file);
+    catalog.drop(files);
+  };
+  commit(change, [&] {
+    if (before) {
+      before(surplus);
+    }
+  });
+  return surplus;
 }
 
 void StaticIndex::add_run(const Night& run) {

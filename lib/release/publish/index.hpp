@@ -24,8 +24,10 @@ public:
   // See Catalog::set_yanked().
   std::vector<Listing> set_yanked(const std::string& selector, const std::optional<std::string>& reason);
 
-  // Removes these nightlies.
-  void drop(const std::vector<Listing>& wheels);
+  // Removes and returns what surplus_nightlies() names. `before` gets them while the stored catalog still has them.
+  using BeforeDrop = std::function<void(const std::vector<Listing>&)>;
+  std::vector<Listing> drop_nightlies(const std::set<std::string>& recipes, std::size_t keep,
+                                      const BeforeDrop& before = {});
 
   // Enters a nightly run into the front page's grid.
   void add_run(const Night& run);

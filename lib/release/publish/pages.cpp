@@ -67,6 +67,8 @@ nlohmann::json json_link(const Listing& wheel) {
   return link;
 }
 
+bool gets_latest_pins(const Listing& wheel, const std::string& index) { return wheel.nightly && index != whole_index; }
+
 void add_project_pages(const std::string& index, const std::string& project, const PageWheels& wheels,
                        std::vector<Page>& pages) {
   std::string links;
@@ -84,7 +86,7 @@ void add_project_pages(const std::string& index, const std::string& project, con
 
   std::vector<Listing> nightlies;
   for (const auto* wheel : wheels) {
-    if (wheel->nightly && index != whole_index) {
+    if (gets_latest_pins(*wheel, index)) {
       nightlies.push_back(*wheel);
     }
   }
@@ -105,6 +107,12 @@ void add_root_pages(const std::string& index, const std::map<std::string, PageWh
   pages.push_back({index + "/index.json", simple_json(std::move(page))});
 }
 
+std::set<std::string> stacks_of(const std::vector<Listing>& wheels) {
+  std::set<std::string> stacks;
+  std::ranges::transform(wheels, std::inserter(stacks, stacks.end()), &Listing::stack);
+  return stacks;
+}
+
 // A nightly that takes any torch is also where those who chose one look for its project.
 std::set<std::string> indexes_of(const Listing& wheel, const std::set<std::string>& stacks_of_project) {
   std::set<std::string> indexes{whole_index, index_of(wheel)};
@@ -123,12 +131,13 @@ std::set<std::string> unfinished_page_keys(const Catalog& catalog) {
   std::set<std::string> folders;
   for (const auto& project : catalog.unfinished) {
     if (const auto found = catalog.projects.find(project); found != catalog.projects.end()) {
+      const auto stacks = stacks_of(found->second);
       for (const auto& wheel : found->second) {
-        for (const auto& index : {std::string{whole_index}, index_of(wheel)}) {
+        for (const auto& index : indexes_of(wheel, stacks)) {
           folders.insert({index, index + "/" + project});
-        }
-        if (wheel.nightly) {
-          keys.insert(latest_pins_key(index_of(wheel), project));
+          if (gets_latest_pins(wheel, index)) {
+            keys.insert(latest_pins_key(index, project));
+          }
         }
       }
     }
@@ -152,8 +161,7 @@ std::vector<Page> unfinished_pages(Catalog catalog) {
   std::map<std::string, std::map<std::string, PageWheels>> indexes;  // by index, then by project
   for (auto& [project, wheels] : catalog.projects) {
     yank_superseded(wheels);
-    std::set<std::string> stacks;
-    std::ranges::transform(wheels, std::inserter(stacks, stacks.end()), &Listing::stack);
+    const auto stacks = stacks_of(wheels);
     for (const auto& wheel : wheels) {
       for (const auto& index : indexes_of(wheel, stacks)) {
         indexes[index][project].push_back(&wheel);

@@ -72,6 +72,7 @@ def test_markup_stays_text_in_a_browser(folder: Target, tmp_path: Path) -> None:
     page = Document(in_browser(folder.url + "index.html", tmp_path))
     assert page.text.count(markup) == 2
     assert not page.tags & {"img", "b"}
-    assert f"pip install '{folder.url}files/" in page.text
+    [wheel] = json.loads(folder.read("cuimg-index.json"))["wheels"]
+    assert f"pip install '{folder.url}files/{wheel['sha256']}/{wheel['file']}' torch==2.11.0" in page.text
     assert Document(folder.read("simple/demo-ext/index.html")).links[0]["data-yanked"] == markup
     assert folder.refusal(make_build(tmp_path / "b", "1.0", name="<img src=x>"), status=2) == "bad-wheel"

@@ -5,7 +5,6 @@
 #include "foundation/files/sha256.hpp"
 #include "foundation/text/text.hpp"
 #include "listings.hpp"
-#include "release/publish/series.hpp"
 #include "support/support.hpp"
 
 namespace cuimg {
@@ -56,11 +55,6 @@ private:
 };
 
 struct Killed {};
-
-void keep_one_nightly(Storage& storage) {
-  StaticIndex index{storage, false};
-  index.drop(surplus_nightlies(index.catalog(), {"recipe"}, 1));
-}
 
 void add_wheel(SteppedStorage storage, const std::string& project, const std::string& version) {
   StaticIndex{storage, false}.add({{.listing = listing(project, version)}});
@@ -121,8 +115,9 @@ TEST_CASE("a publisher that is overtaken at any step, and killed at any later on
 
 TEST_CASE("dropping nightlies, overtaken at any step and killed at any later one, leaves no dead link or stray file") {
   const auto publish_night = [](SteppedStorage storage, const std::string& date) {
-    StaticIndex{storage, false}.add({{.listing = nightly(date), .lock = "lock"}});
-    keep_one_nightly(storage);
+    StaticIndex index{storage, false};
+    index.add({{.listing = nightly(date), .lock = "lock"}});
+    index.drop_nightlies({"recipe"}, 1);
   };
   SteppedStorage::Objects start;
   add_wheel(SteppedStorage{start}, "one", "1");
@@ -145,7 +140,7 @@ TEST_CASE("dropping nightlies, overtaken at any step and killed at any later one
                                }
                              }};
       try {
-        keep_one_nightly(storage);
+        StaticIndex{storage, false}.drop_nightlies({"recipe"}, 1);
         ended = 1;
       } catch (const Killed&) {
       }
@@ -157,6 +152,16 @@ TEST_CASE("dropping nightlies, overtaken at any step and killed at any later one
     }
   }
   CHECK(cases > 40);
+}
+
+TEST_CASE("a nightly does not expire if its successor is yanked meanwhile") {
+  SteppedStorage::Objects objects;
+  SteppedStorage storage{objects};
+  StaticIndex{storage, false}.add({{.listing = nightly("20260101")}, {.listing = nightly("20260102")}});
+  StaticIndex overtaken{storage, false};
+  StaticIndex{storage, false}.set_yanked(nightly("20260102").file, "");
+  CHECK(overtaken.drop_nightlies({"recipe"}, 1).empty());
+  CHECK(objects.contains(nightly("20260101").key()));
 }
 
 TEST_CASE("a run that is killed at any step leaves no dead link, and the next one shows it") {
